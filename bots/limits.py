@@ -1,0 +1,16 @@
+"""What a bot may use. A league sets these; the commands use the defaults."""
+
+import msgspec
+
+
+class Limits(msgspec.Struct, frozen=True):
+    game_seconds: float = 2.0
+    """CPU time that a seat has at the start of each game."""
+    move_seconds: float = 0.05
+    """CPU time added before each of its moves."""
+    start_seconds: float = 5.0
+    """CPU time for importing the bot."""
+    memory_mib: int = 512
+    """Address space of each of its processes."""
+    log_kib: int = 64
+    """Output kept from a match."""
