@@ -1,0 +1,89 @@
+// A WebSocket that says when it has dropped, retries, and resumes after the last frame it saw.
+
+const FIRST_RETRY_MS = 400;
+const LONGEST_RETRY_MS = 5000;
+const REFUSALS = new Set([4403, 4404, 4410]); // Forbidden, unknown, expired: retrying cannot help.
+const dropped = new Set();
+
+export class LiveSocket {
+  #path;
+  #handlers;
+  #socket = null;
+  #timer = null;
+  #failures = 0;
+  #listeners = new AbortController();
+
+  /**
+   * `onEvent(frame)` gets each frame once, in order; a frame with no `seq` always passes.
+   * `onStatus(status, code)` gets "open", "dropped" or "closed".
+   */
+  constructor(path, { after = 0, onEvent, onStatus = () => {} }) {
+    this.#path = path;
+    this.#handlers = { onEvent, onStatus };
+    this.seq = after;
+    const { signal } = this.#listeners;
+    addEventListener("online", () => this.#connect(), { signal });
+    addEventListener("offline", () => this.#retry(), { signal });
+    document.addEventListener("visibilitychange", () => this.#socket || this.#connect(), { signal });
+    this.#connect();
+  }
+
+  /** Sends `message` as JSON. False means that the connection is down and nothing was sent. */
+  send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
+    return true;
+  }
+
+  close(code) {
+    this.#listeners.abort();
+    this.#release();
+    this.#report("closed", code);
+  }
+
+  #connect() {
+    this.#release();
+    const url = new URL(this.#path, location.href);
+    url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
+    url.searchParams.set("after", this.seq);
+    this.#socket = Object.assign(new WebSocket(url), {
+      onopen: () => {
+        this.#failures = 0;
+        this.#report("open");
+      },
+      onmessage: ({ data }) => this.#receive(JSON.parse(data)),
+      onclose: ({ code }) => (REFUSALS.has(code) ? this.close(code) : this.#retry()),
+    });
+  }
+
+  #receive(frame) {
+    if (frame.seq <= this.seq) return;
+    this.seq = frame.seq ?? this.seq;
+    this.#handlers.onEvent(frame);
+  }
+
+  #retry() {
+    this.#release();
+    this.#report("dropped");
+    // Jitter keeps a whole class from coming back in the same instant after a restart.
+    const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    this.#timer = setTimeout(() => this.#connect(), delay * (0.5 + Math.random() / 2));
+  }
+
+  #release() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+  }
+
+  #report(status, code) {
+    if (status === "dropped") dropped.add(this);
+    else dropped.delete(this);
+    const banner = document.getElementById("connection");
+    const text = dropped.size ? "Connection lost. Reconnecting…" : "";
+    if (banner.textContent !== text) banner.textContent = text;
+    document.documentElement.dataset.connection = dropped.size ? "dropped" : status;
+    this.#handlers.onStatus(status, code);
+  }
+}
