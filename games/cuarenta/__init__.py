@@ -1,0 +1,52 @@
+"""Cuarenta for two or for two teams of two. docs/rules.md has the rules."""
+
+from collections.abc import Collection
+
+from games.cuarenta.moves import CuarentaMove, parse_move
+from games.cuarenta.options import OPTION_SPECS, CuarentaOptions
+from games.cuarenta.scene import draw
+from games.cuarenta.setup import position
+from games.cuarenta.state import CuarentaState, first_deal
+from games.cuarenta.view import CuarentaView, decode_view, encode_view
+from games.protocols import Decks, Game
+from games.registry import hookimpl
+from games.scene import Scene
+
+__all__ = [
+    "Cuarenta",
+    "CuarentaMove",
+    "CuarentaOptions",
+    "CuarentaState",
+    "CuarentaView",
+    "parse_move",
+    "position",
+]
+
+
+class Cuarenta(Game):
+    name = "cuarenta"
+    title = "Cuarenta"
+    summary = "Ecuador's fishing game: capture by rank, sum and run, and race to forty points."
+    option_specs = OPTION_SPECS
+    options_type = CuarentaOptions
+    view_type = CuarentaView
+
+    def seats(self, options: CuarentaOptions) -> int:
+        return options.players
+
+    def start(self, options: CuarentaOptions, decks: Decks) -> CuarentaState:
+        return first_deal(options, decks)
+
+    def parse_move(self, text: str) -> CuarentaMove:
+        return parse_move(text)
+
+    def scene(self, state: CuarentaState, visible: Collection[int]) -> Scene:
+        return draw(state, visible)
+
+    encode_view = staticmethod(encode_view)
+    decode_view = staticmethod(decode_view)
+
+
+@hookimpl
+def trunfo_games() -> list[Game]:
+    return [Cuarenta()]

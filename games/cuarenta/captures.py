@@ -1,0 +1,87 @@
+"""Which cards a card takes.
+
+The table never holds a rank twice, so this is worked out on sets of ranks: ten bits, ace lowest.
+"""
+
+from functools import cache
+from itertools import combinations
+from typing import NoReturn
+
+from games.cards import RANKS, Card
+from games.cardsets import EVERY_SUIT, cards_of, ranks_of
+from games.cuarenta.moves import LAYS, CuarentaMove, move_of
+from games.errors import IllegalMove
+
+_NUMBER_RANKS = 7
+
+
+def _bases(order: int) -> list[int]:
+    """What a rank can capture before the run: itself, or number cards that add up to it."""
+    values = range(1, order + 1) if order < _NUMBER_RANKS else ()
+    sums = [
+        sum(1 << value - 1 for value in parts)
+        for size in (2, 3)  # four different ranks add up to at least 10
+        for parts in combinations(values, size)
+        if sum(parts) == order + 1
+    ]
+    return [1 << order, *sums]
+
+
+_BASES = [(order, base) for order in range(len(RANKS)) for base in _bases(order)]
+
+
+def _run_above(order: int, ranks: int) -> int:
+    above = ranks >> order + 1
+    return (above & ~(above + 1)) << order + 1  # the unbroken ones at the low end
+
+
+@cache
+def _captures(ranks: int, forgotten_run: bool) -> list[tuple[int, ...]]:
+    """For each rank that might be played, the ways it captures, as ranks in every suit."""
+    ways: list[tuple[int, ...]] = [()] * len(RANKS)
+    for order, base in _BASES:
+        if base & ranks == base:
+            run = _run_above(order, ranks)
+            ways[order] += ((base | run) * EVERY_SUIT,)
+            while forgotten_run and run:
+                run ^= 1 << run.bit_length() - 1
+                ways[order] += ((base | run) * EVERY_SUIT,)
+    return ways
+
+
+def legal_moves(
+    hand: tuple[Card, ...], table: int, forgotten_run: bool
+) -> tuple[CuarentaMove, ...]:
+    captures = _captures(ranks_of(table), forgotten_run)
+    moves = []
+    for card in hand:
+        if ways := captures[card.order]:
+            for way in ways:
+                moves.append(move_of(card, table & way))
+        else:
+            moves.append(LAYS[card.number])
+    return tuple(moves)
+
+
+def forgotten(move: CuarentaMove, table: int) -> int:
+    """The cards of the run that a capture stops short of."""
+    return table & _run_above(move.card.order, ranks_of(table)) * EVERY_SUIT & ~move.taken
+
+
+def refuse(
+    move: CuarentaMove, hand: tuple[Card, ...], table: int, legal: tuple[CuarentaMove, ...]
+) -> NoReturn:
+    """Say why a move is not among the legal ones."""
+    card = move.card
+    if not legal:
+        raise IllegalMove("The game is over, or it is another seat's turn")
+    if card not in hand:
+        raise IllegalMove(f"{card} is not in the hand")
+    if absent := cards_of(move.taken & ~table):
+        raise IllegalMove(f"{absent[0]} is not on the table")
+    ways = " or ".join(other for other in legal if other.card == card and other.takes)
+    if not ways:
+        raise IllegalMove(f"{card} captures nothing on this table")
+    if not move.takes:
+        raise IllegalMove(f"{card} can capture, so it must: {ways}")
+    raise IllegalMove(f"{move} is not one rank or sum with its run. {card} captures as {ways}")

@@ -1,0 +1,53 @@
+"""Draws a position of Cuarenta."""
+
+from collections.abc import Collection
+
+from games.cardsets import cards_of
+from games.cuarenta.moves import by_rank
+from games.cuarenta.state import CuarentaState
+from games.scene import Call, Choice, Fact, Placed, Played, Scene, Zone, name_cards, show_hands
+
+
+def draw(state: CuarentaState, visible: Collection[int]) -> Scene:
+    table = [Placed(str(card), marked=card == state.last_laid) for card in state.table]
+    choices = state.legal_moves if state.turn in visible else ()
+    return Scene(
+        game="cuarenta",
+        suits="french",
+        turn=None if state.over else state.turn,
+        over=state.over,
+        winner=state.winner,
+        scores=list(state.scores),
+        goal=state.options.target,
+        piles=list(state.piles),
+        hands=show_hands(state.hands, visible, by_rank),
+        zones=[
+            Zone("table", "Table", "main", table),
+            Zone("stock", "Stock", "aside", [], count=len(state.deal.stock)),
+        ],
+        facts=[Fact("Deck", str(state.decks_started))],
+        last=_last_move(state) if state.log else None,
+        calls=[Call(*award) for award in state.awards],
+        choices=[Choice(str(move), str(move.card), list(map(str, move.takes))) for move in choices],
+        pick_by_hand=state.options.forgotten_run,
+    )
+
+
+def _last_move(state: CuarentaState) -> Played:
+    seat, move = state.history[-1]
+    missed = sorted(cards_of(state.missed), key=by_rank)
+    text = f"lays {name_cards([move.card], 'french')}"
+    if move.takes:
+        text = f"plays {name_cards([move.card], 'french')}"
+        text += f" and takes {name_cards(move.takes, 'french')}"
+    if missed:
+        text += f", leaving {name_cards(missed, 'french')} to the other side"
+    return Played(
+        seat=seat,
+        move=str(move),
+        card=str(move.card),
+        takes=list(map(str, move.takes)),
+        to_side=seat % 2 if move.takes else None,
+        missed=list(map(str, missed)),
+        text=text,
+    )

@@ -1,0 +1,61 @@
+"""What scores, and how much."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from games.cards import Card
+from games.cuarenta.moves import CuarentaMove
+from games.cuarenta.options import CuarentaOptions
+
+HAND_SIZE = 5
+MAX_DECKS = 50
+RONDA_POINTS = 4
+
+
+class Award(NamedTuple):
+    """Points that a move or a deal gave. `seat` is None for the count of the cards."""
+
+    name: str
+    side: int
+    seat: int | None
+    points: int
+
+
+def capture_awards(
+    move: CuarentaMove, seat: int, table: int, last_laid: Card | None, options: CuarentaOptions
+) -> tuple[Award, ...]:
+    """The caída and limpia of a capture from `table`."""
+    caida = last_laid is not None and last_laid.order == move.card.order and last_laid in move.takes
+    limpia = move.taken == table
+    if not (caida or limpia):
+        return ()
+    side = seat % 2
+    if not (caida and limpia):
+        return (Award("Caída" if caida else "Limpia", side, seat, 2),)
+    if options.caida_y_limpia == 2:
+        return (Award("Caída y limpia", side, seat, 2),)
+    return Award("Caída", side, seat, 2), Award("Limpia", side, seat, 2)
+
+
+def cards_award(piles: tuple[int, int], dealer: int, options: CuarentaOptions) -> Award | None:
+    """What the piles score after a deck's last card, before the rule of 38."""
+    side = 1 - dealer % 2 if piles[0] == piles[1] else int(piles[1] > piles[0])
+    if piles[side] >= 20:
+        return Award("Cards", side, None, 6 + piles[side] - 20)
+    return Award("Cards", side, None, 2) if options.under_20_bonus else None
+
+
+def held_at_38(score: int, options: CuarentaOptions) -> bool:
+    """Whether a side with this score gets nothing for rondas and cards."""
+    return options.rule_38 and score >= 38
+
+
+def most_of_a_rank(cards: Iterable[Card]) -> int:
+    counts = [0] * 10
+    for card in cards:
+        counts[card.order] += 1
+    return max(counts)
+
+
+def added(totals: tuple[int, int], side: int, amount: int) -> tuple[int, int]:
+    return (totals[0], totals[1] + amount) if side else (totals[0] + amount, totals[1])

@@ -1,0 +1,106 @@
+"""A position as it is drawn. The browser and the terminal know no game, only this."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from games.cards import Card
+
+Suits = Literal["portuguese", "french"]
+
+SUIT_NAMES = {
+    "portuguese": {"C": "paus", "D": "ouros", "H": "copas", "S": "espadas"},
+    "french": {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"},
+}
+_RANK_NAMES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+
+
+class Placed(Struct):
+    """A face-up card outside the hands."""
+
+    card: str
+    seat: int | None = None  # who played it
+    marked: bool = False
+
+
+class Zone(Struct):
+    """A place on the table. Each scene has one `main` zone, where cards are played."""
+
+    id: str
+    label: str
+    kind: Literal["main", "aside"]
+    cards: list[Placed]
+    count: int = 0  # face-down cards under them
+
+
+class Fact(Struct):
+    label: str
+    value: str
+    suit: str | None = None
+
+
+class Played(Struct):
+    """The move that led to this scene."""
+
+    seat: int
+    move: str
+    card: str
+    takes: list[str]  # cards that left the main zone with it
+    to_side: int | None
+    missed: list[str]  # cards that went to the other side
+    text: str  # a clause for screen readers, to follow the player's name
+
+
+class Call(Struct):
+    """Something that the last move or deal triggered."""
+
+    text: str
+    side: int
+    seat: int | None
+    points: int
+
+
+class Choice(Struct):
+    """A legal move, as a card from the hand and the cards picked in the main zone."""
+
+    move: str
+    card: str
+    takes: list[str]
+
+
+class Scene(Struct):
+    game: str
+    suits: Suits
+    turn: int | None
+    over: bool
+    winner: int | None
+    scores: list[int]
+    goal: int
+    piles: list[int]
+    hands: list[list[str | None]]  # None is a face-down card
+    zones: list[Zone]
+    facts: list[Fact]
+    last: Played | None
+    calls: list[Call]
+    choices: list[Choice]  # empty unless the seat on turn is visible
+    pick_by_hand: bool = False  # the player picks every taken card, with no hint
+
+
+def show_hands(
+    hands: Sequence[Sequence[Card]], visible: Collection[int], order: Callable[[Card], Any]
+) -> list[list[str | None]]:
+    """The visible hands in display order, and the others face down."""
+    return [
+        [str(card) if seat in visible else None for card in sorted(hand, key=order)]
+        for seat, hand in enumerate(hands)
+    ]
+
+
+def name_cards(cards: Iterable[Card], suits: Suits) -> str:
+    """`the 5 of clubs, the 6 of hearts and the 7 of spades`."""
+    *others, last = (
+        f"the {_RANK_NAMES.get(card.rank, card.rank)} of {SUIT_NAMES[suits][card.suit]}"
+        for card in cards
+    )
+    return f"{', '.join(others)} and {last}" if others else last

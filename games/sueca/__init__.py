@@ -1,0 +1,40 @@
+"""Sueca for two. docs/rules.md has the rules."""
+
+from collections.abc import Collection
+
+from games.cards import Card, parse_card
+from games.options import Options
+from games.protocols import Decks, Game
+from games.registry import hookimpl
+from games.scene import Scene
+from games.sueca.scene import draw
+from games.sueca.setup import deal, position
+from games.sueca.state import SuecaState
+from games.sueca.tricks import beats, points, strength
+from games.sueca.view import SuecaView, decode_view, encode_view
+
+__all__ = ["Sueca", "SuecaState", "SuecaView", "beats", "points", "position", "strength"]
+
+
+class Sueca(Game):
+    name = "sueca"
+    title = "Sueca"
+    summary = "A Portuguese game of twenty tricks, with a trump suit and 120 points to share."
+    view_type = SuecaView
+
+    def start(self, options: Options, decks: Decks) -> SuecaState:
+        return deal(decks(0))
+
+    def parse_move(self, text: str) -> Card:
+        return parse_card(text)
+
+    def scene(self, state: SuecaState, visible: Collection[int]) -> Scene:
+        return draw(state, visible)
+
+    encode_view = staticmethod(encode_view)
+    decode_view = staticmethod(decode_view)
+
+
+@hookimpl
+def trunfo_games() -> list[Game]:
+    return [Sueca()]

@@ -1,0 +1,87 @@
+"""The scene of a two-handed trick game with Portuguese suits, for any game of that family."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Protocol
+
+from games.cards import Card
+from games.history import Turn
+from games.protocols import State
+from games.scene import (
+    SUIT_NAMES,
+    Choice,
+    Fact,
+    Placed,
+    Played,
+    Scene,
+    Zone,
+    name_cards,
+    show_hands,
+)
+
+
+class TrickState(State, Protocol):
+    """A state whose moves are single cards, and in which a trick's winner leads the next."""
+
+    @property
+    def trump_card(self) -> Card: ...
+    @property
+    def history(self) -> Sequence[Turn[Card]]: ...
+
+
+def trump_zone(card: Card) -> Zone:
+    return Zone("trump", "Trump", "aside", [Placed(str(card))])
+
+
+def trick_scene(
+    state: TrickState,
+    visible: Collection[int],
+    *,
+    game: str,
+    goal: int,
+    points: Mapping[str, int],
+    strength: Mapping[str, int],
+    asides: Sequence[Zone],
+    facts: Sequence[Fact] = (),
+) -> Scene:
+    turns, trump = list(state.history), state.trump_card.suit
+    finished = len(turns) - len(turns) % 2
+    leaders = [turn.seat for turn in turns[::2]]
+    winners = [*leaders, state.turn][1 : finished // 2 + 1]
+    trick = [Placed(str(card), seat) for seat, card in turns[finished:]]
+    previous = [
+        Placed(str(card), seat, marked=seat == winners[-1]) for seat, card in turns[:finished][-2:]
+    ]
+    choices = state.legal_moves if state.turn in visible else ()
+    return Scene(
+        game=game,
+        suits="portuguese",
+        turn=None if state.over else state.turn,
+        over=state.over,
+        winner=state.winner,
+        scores=list(state.scores),
+        goal=goal,
+        piles=[2 * winners.count(side) for side in (0, 1)],
+        hands=show_hands(
+            state.hands, visible, lambda card: (card.suit != trump, card.suit, -strength[card])
+        ),
+        zones=[
+            Zone("trick", "Trick", "main", trick),
+            *asides,
+            Zone("last-trick", "Last trick", "aside", previous),
+        ],
+        facts=[Fact("Trump", SUIT_NAMES["portuguese"][trump].title(), trump), *facts],
+        last=_last_move(turns, state.turn, points) if turns else None,
+        calls=[],
+        choices=[Choice(str(card), str(card), []) for card in choices],
+    )
+
+
+def _last_move(turns: list[Turn[Card]], next_seat: int, points: Mapping[str, int]) -> Played:
+    seat, card = turns[-1]
+    name = name_cards([card], "portuguese")
+    if len(turns) % 2:
+        return Played(seat, str(card), str(card), [], None, [], f"leads {name}")
+    led = turns[-2].move
+    result = "wins" if next_seat == seat else "loses"
+    text = f"plays {name} and {result} a trick of {points[card] + points[led]} points"
+    return Played(seat, str(card), str(card), [str(led)], next_seat, [], text)
