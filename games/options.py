@@ -62,7 +62,7 @@ class Options(Struct, frozen=True):
         return len(self.keys())
 
 
-Mapping.register(Options)  # type: ignore[attr-defined]
+Mapping.register(Options)
 
 
 def read_options(

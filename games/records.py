@@ -16,7 +16,13 @@ from games.registry import get_game
 FORMAT = 1
 ENDINGS = ("played", "timeout", "crash", "illegal", "resigned")
 
-_EXTRAS = {"versions": list, "match": (int, str), "seed": str, "pair": int, "leg": int}
+_EXTRAS: dict[str, Any] = {
+    "versions": list,
+    "match": (int, str),
+    "seed": str,
+    "pair": int,
+    "leg": int,
+}
 _BLANK = re.compile(r"[\s\ufeff]*")  # files joined with `cat` have a BOM in the middle
 
 

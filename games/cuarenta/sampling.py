@@ -5,7 +5,7 @@ from random import Random
 
 from games.cards import RANKS, Card
 from games.cardsets import set_of
-from games.cuarenta.scoring import HAND_SIZE, most_of_a_rank
+from games.cuarenta.scoring import HAND_SIZE, ronda_size
 from games.cuarenta.state import CuarentaState, Deal, with_legal_moves
 from games.cuarenta.view import CuarentaView
 from games.dealing import random_decks
@@ -53,7 +53,9 @@ def _try_dealing(
             rng.shuffle(pool)
         else:
             hand, pool = pool[: sizes[seat]], pool[sizes[seat] :]
-        if len(hand) != sizes[seat] or not _fits(view, seat, most_of_a_rank(hand + shown[seat])):
+        if len(hand) != sizes[seat] or not _fits(
+            view, seat, ronda_size(set_of(hand + shown[seat]))
+        ):
             return None
         held[seat] = set_of(hand)
     return tuple(held), tuple(pool)

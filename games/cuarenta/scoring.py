@@ -1,6 +1,5 @@
 """What scores, and how much."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from games.cards import Card
@@ -50,11 +49,12 @@ def held_at_38(score: int, options: CuarentaOptions) -> bool:
     return options.rule_38 and score >= 38
 
 
-def most_of_a_rank(cards: Iterable[Card]) -> int:
-    counts = [0] * 10
-    for card in cards:
-        counts[card.order] += 1
-    return max(counts)
+def ronda_size(hand: int) -> int:
+    """3 or 4 if a card set holds that many of one rank, else 0."""
+    c, d, h, s = hand & 1023, hand >> 10 & 1023, hand >> 20 & 1023, hand >> 30
+    if c & d & (h | s) or h & s & (c | d):
+        return 4 if c & d & h & s else 3
+    return 0
 
 
 def added(totals: tuple[int, int], side: int, amount: int) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from itertools import chain
 from games.cards import Card, parse_card, parse_cards, require_distinct
 from games.cardsets import ALL_CARDS, ranks_of, set_of
 from games.cuarenta.options import OPTION_SPECS, CuarentaOptions
-from games.cuarenta.scoring import HAND_SIZE, MAX_DECKS, most_of_a_rank
+from games.cuarenta.scoring import HAND_SIZE, MAX_DECKS, ronda_size
 from games.cuarenta.state import CuarentaState, Deal, with_legal_moves
 from games.dealing import decks_for
 from games.errors import NotationError
@@ -49,7 +49,7 @@ def position(
     if min(piles) < 0 or sum(piles) > 40 or not 1 <= decks_started <= MAX_DECKS:
         raise NotationError(f"The piles hold up to 40 cards, and a game up to {MAX_DECKS} decks")
     for seat in range(rules.players):
-        alike = most_of_a_rank(cards[seat])
+        alike = ronda_size(set_of(cards[seat]))
         if seat in rondas and alike < 3:
             raise NotationError(f"Seat {seat} holds no ronda to announce")
         if alike == 4 and rules.four_of_a_kind_wins:

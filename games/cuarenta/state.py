@@ -24,7 +24,7 @@ from games.cuarenta.scoring import (
     capture_awards,
     cards_award,
     held_at_38,
-    most_of_a_rank,
+    ronda_size,
 )
 from games.cuarenta.view import CuarentaView, decode_view, encode_view
 from games.history import History
@@ -84,9 +84,10 @@ class CuarentaState(Struct, frozen=True):
             refuse(move, self.hands[seat], table, self.legal_moves)
         held = list(self.held)
         held[seat] ^= card.bit
-        piles, scores, side, missed = self.piles, self.scores, seat % 2, 0
+        piles, scores, missed = self.piles, self.scores, 0
         awards: tuple[Award, ...] = ()
-        if move.taken:
+        if move.takes:
+            side, last_laid = seat % 2, None
             awards = capture_awards(move, seat, table, self.last_laid, options)
             for award in awards:
                 scores = added(scores, side, award.points)
@@ -96,7 +97,7 @@ class CuarentaState(Struct, frozen=True):
                 piles = added(piles, 1 - side, missed.bit_count())
             table ^= move.taken | missed
         else:
-            table |= card.bit
+            table, last_laid = table | card.bit, card
         turn = (seat + 1) % options.players
         state = CuarentaState(
             options,
@@ -105,7 +106,7 @@ class CuarentaState(Struct, frozen=True):
             tuple(held),
             table,
             self.played | card.bit,
-            None if move.taken else card,
+            last_laid,
             piles,
             scores,
             legal_moves(cards_of(held[turn]), table, options.forgotten_run),
@@ -113,8 +114,8 @@ class CuarentaState(Struct, frozen=True):
             awards,
             missed,
         )
-        if scores[side] >= options.target:
-            return _ended(state, side)
+        if awards and scores[seat % 2] >= options.target:
+            return _ended(state, seat % 2)
         if held[turn]:
             return state
         return _deal_hands(state) if self.deal.stock else _finish_deck(state)
@@ -170,7 +171,8 @@ def _deal_hands(state: CuarentaState) -> CuarentaState:
     for place in range(players):
         seat = (deal.dealer + 1 + place) % players
         hand = deal.stock[HAND_SIZE * place : HAND_SIZE * (place + 1)]
-        held[seat], alike = set_of(hand), most_of_a_rank(hand)
+        held[seat] = set_of(hand)
+        alike = ronda_size(held[seat])
         if alike == 4 and options.four_of_a_kind_wins and not state.over:
             award = Award("Four of a kind", seat % 2, seat, 0)
             state = _ended(_awarded(state, award), seat % 2)
