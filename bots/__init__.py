@@ -1,10 +1,10 @@
 """Write a Trunfo bot: mark its hooks with `hookimpl`.
 
-    from bots import hookimpl
+from bots import hookimpl
 
-    @hookimpl
-    def choose_move(view, rng):
-        return rng.choice(view.legal_moves)
+@hookimpl
+def choose_move(view, rng):
+    return rng.choice(view.legal_moves)
 """
 
 from typing import TYPE_CHECKING, Any

@@ -1,11 +1,13 @@
 """Every hook that a bot may implement. A hook names only the arguments it wants."""
 
-from dataclasses import dataclass
+import sys
+from functools import cache
 from random import Random
 from time import process_time
-from typing import Any
 
 import pluggy
+
+from games import Move, Outcome, View, all_games
 
 PROJECT = "trunfo"
 
@@ -13,11 +15,13 @@ hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
 
 
-@dataclass(slots=True, repr=False)
 class Clock:
     """The seat's CPU time. The referee keeps the clock that counts; this one mirrors it."""
 
-    _runs_out_at: float
+    __slots__ = ("_runs_out_at",)
+
+    def __init__(self, seconds: float) -> None:
+        self._runs_out_at = process_time() + seconds
 
     @property
     def remaining(self) -> float:
@@ -29,5 +33,29 @@ class Clock:
 
 
 @hookspec(firstresult=True)
-def choose_move(view: Any, rng: Random, clock: Clock) -> Any:
+def choose_move(view: View, rng: Random, clock: Clock) -> Move:
     """Return one of `view.legal_moves`, or its notation. Called on the bot's turn in any game."""
+
+
+@hookspec
+def game_started(view: View, rng: Random, clock: Clock) -> None:
+    """Called after the first deal of each game, before anyone moves."""
+
+
+@hookspec
+def game_ended(view: View, outcome: Outcome) -> None:
+    """Called after each game that the bot did not itself forfeit."""
+
+
+def move_hook(game: str) -> str:
+    """Each installed game has a hook of its own, which takes the place of `choose_move` there."""
+    return f"{game.replace('-', '_')}_move"
+
+
+@cache
+def hook_arguments() -> dict[str, tuple[str, ...]]:
+    """Every hook's name, with the arguments that it may ask for."""
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(sys.modules[__name__])
+    hooks = {name: tuple(hook.spec.argnames) for name, hook in vars(manager.hook).items()}
+    return hooks | {move_hook(game): hooks["choose_move"] for game in all_games()}

@@ -1,0 +1,200 @@
+"""Imports a bot and finds its hooks, refusing what pluggy alone would silently ignore.
+
+This runs the bot's code. Only a confined child calls it, or the author's own `replay --rerun`.
+"""
+
+import ast
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from importlib.util import module_from_spec, spec_from_file_location
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import pluggy
+
+from bots.blame import BotError
+from bots.hookspecs import PROJECT, hook_arguments, move_hook
+from games import all_games
+
+MODULE = "bot"
+HOW_TO_MARK = "`from bots import hookimpl`, and put `@hookimpl` on the line above it"
+
+
+class Hook(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[str, ...]
+
+    def call(self, **offered: object) -> Any:
+        return self.function(**{name: offered[name] for name in self.arguments})
+
+
+class Bot(NamedTuple):
+    hooks: dict[str, Hook]
+
+    @property
+    def games(self) -> tuple[str, ...]:
+        names = all_games()
+        return tuple(name for name in names if {move_hook(name), "choose_move"} & self.hooks.keys())
+
+    def mover(self, game: str) -> Hook:
+        hook = self.hooks.get(move_hook(game)) or self.hooks.get("choose_move")
+        if hook is None:
+            raise BotError(
+                f"The bot does not play {game}: it has neither {move_hook(game)} nor choose_move."
+            )
+        return hook
+
+
+def load_bot(folder: str) -> Bot:
+    """Import `folder`/bot.py. The folder must already be first on `sys.path`."""
+    # As a package, so that `from . import helper` works as well as `import helper`.
+    spec = spec_from_file_location(MODULE, f"{folder}/bot.py", submodule_search_locations=[folder])
+    assert spec and spec.loader
+    sys.modules[MODULE] = module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+    plugins = [module, *_instance_with_hooks(module)]
+    bot = Bot({})
+    for name, implementation in _implementations(plugins):
+        if name in bot.hooks:
+            raise _at(implementation.function, f"The hook {name} is defined twice. Keep one.")
+        bot.hooks[name] = _checked(name, implementation)
+    _refuse_unmarked(module, plugins, bot)
+    if not bot.games:
+        raise BotError(
+            "The bot has no hook that moves. Define `choose_move(view, rng)`, write "
+            f"{HOW_TO_MARK}.",
+            spec.origin or "",
+        )
+    return bot
+
+
+def _implementations(plugins: Iterable[object]) -> Iterator[tuple[str, pluggy.HookImpl]]:
+    # The manager gets no specs: its own complaints would not say what to change.
+    manager = pluggy.PluginManager(PROJECT)
+    for plugin in plugins:
+        manager.register(plugin, name=str(id(plugin)))
+    for name, caller in vars(manager.hook).items():
+        for implementation in caller.get_hookimpls():
+            yield name, implementation
+
+
+def _is_marked(value: object) -> bool:
+    candidates = value, getattr(value, "__func__", None)
+    return any(isinstance(getattr(each, f"{PROJECT}_impl", None), dict) for each in candidates)
+
+
+def _members(owner: type) -> dict[str, object]:
+    return {name: value for base in owner.__mro__[-2::-1] for name, value in vars(base).items()}
+
+
+def _classes(module: ModuleType) -> list[type]:
+    """Those that the bot names or has an instance of, leaving out the libraries' own."""
+    found = (value if isinstance(value, type) else type(value) for value in vars(module).values())
+    libraries = {"builtins", "games", "numpy", "pluggy", *sys.stdlib_module_names}
+    return [
+        each
+        for each in dict.fromkeys(found)
+        if str(each.__module__).partition(".")[0] not in libraries
+    ]
+
+
+def _instance_with_hooks(module: ModuleType) -> list[object]:
+    marked = [each for each in _classes(module) if any(map(_is_marked, _members(each).values()))]
+    leaves = [each for each in marked if not any(each in other.__mro__[1:] for other in marked)]
+    leaves = [each for each in leaves if each.__module__ == MODULE] or leaves
+    if not leaves:
+        return []
+    if len(leaves) > 1:
+        names = ", ".join(each.__name__ for each in leaves)
+        raise _at_class(leaves[1], f"Several classes have hooks: {names}. Keep them in one.")
+    owner = leaves[0]
+    if made := [value for value in vars(module).values() if type(value) is owner]:
+        return made[:1]
+    try:
+        inspect.signature(owner).bind()
+    except TypeError:
+        raise _at_class(
+            owner,
+            f"{owner.__name__} needs arguments. Give them defaults, or make the bot yourself at "
+            f"the end of the file: `bot = {owner.__name__}(...)`.",
+        ) from None
+    return [owner()]
+
+
+def _checked(name: str, implementation: pluggy.HookImpl) -> Hook:
+    function, specs = implementation.function, hook_arguments()
+    if name not in specs:
+        raise _at(function, f"There is no hook called {name}. {_suggest(name, specs, 'hooks')}")
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise _at(function, f"{name} cannot be `async def`. Use a plain `def`.")
+    if inspect.isgeneratorfunction(function):
+        raise _at(function, f"{name} cannot yield. Use `return`.")
+    offered, wanted = specs[name], []
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            wanted += offered
+        elif parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
+            raise _at(
+                function,
+                f"Hooks get their arguments by name. Remove the `/` or `*{parameter.name}` from "
+                f"{name}, and name any of: {', '.join(offered)}.",
+            )
+        elif parameter.name in offered:
+            wanted.append(parameter.name)
+        elif parameter.default is parameter.empty or _closest(parameter.name, offered, 0.74):
+            hint = _suggest(parameter.name, offered, "arguments")
+            raise _at(function, f"{name} has no argument called {parameter.name}. {hint}")
+    return Hook(function, tuple(dict.fromkeys(wanted)))
+
+
+def _refuse_unmarked(module: ModuleType, plugins: list[object], bot: Bot) -> None:
+    """A function with a hook's name is meant as one, unless the bot calls it as a helper."""
+    owners = [type(plugin) for plugin in plugins[1:]] if bot.games else _classes(module)
+    specs = hook_arguments()
+    for members in (vars(module), *map(_members, owners)):
+        for name in (name for name in specs if name in members and name not in bot.hooks):
+            value = getattr(members[name], "__func__", members[name])
+            if _is_marked(value):
+                raise _at(value, f"{name} must be a plain function. Remove its other decorators.")
+            if callable(value) and not (bot.games and _is_used(name, module)):
+                raise _at(value, f"{name} is not marked as a hook. Write {HOW_TO_MARK}.")
+    for name, value in vars(module).items() if not bot.games else ():
+        if isinstance(value, FunctionType) and (right := _closest(name, specs, 0.8)):
+            raise _at(value, f"{name} is not a hook. Call it {right}, write {HOW_TO_MARK}.")
+
+
+def _is_used(name: str, module: ModuleType) -> bool:
+    nodes = ast.walk(ast.parse(inspect.getsource(module)))
+    return any(name in (getattr(node, "id", None), getattr(node, "attr", None)) for node in nodes)
+
+
+def _closest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    from difflib import get_close_matches  # Only a faulty bot pays for this import.
+
+    return next(iter(get_close_matches(name.lower(), list(known), 1, likeness)), None)
+
+
+def _suggest(name: str, known: Iterable[str], kind: str) -> str:
+    guess = _closest(name, known)
+    return (f"Did you mean {guess}? " if guess else "") + f"The {kind} are: {', '.join(known)}."
+
+
+def _at(function: Any, message: str) -> BotError:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if code is None:
+        return BotError(message)
+    try:  # The code's first line is that of its first decorator; authors look for the `def`.
+        lines, first = inspect.getsourcelines(code)
+    except OSError:
+        lines, first = [], code.co_firstlineno
+    offset = next((at for at, line in enumerate(lines) if "def " in line), 0)
+    return BotError(message, code.co_filename, first + offset)
+
+
+def _at_class(owner: type, message: str) -> BotError:
+    try:
+        return BotError(message, inspect.getfile(owner), inspect.getsourcelines(owner)[1])
+    except (OSError, TypeError):
+        return BotError(message)

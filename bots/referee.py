@@ -1,0 +1,180 @@
+"""Plays a match of mirrored pairs between two confined bots."""
+
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from bots.limits import Limits
+from bots.report import Fault, Forfeit, Journal, Output, Report
+from bots.sandbox import Sandbox
+from bots.seat import Entrant, Seat
+from bots.stats import Tally
+from games import Game, Move, Options, Outcome, State
+from games.archive import PlayedGame
+from games.dealing import decks_for
+
+__all__ = [
+    "Entrant",
+    "Fault",
+    "MatchResult",
+    "MatchSpec",
+    "Output",
+    "Report",
+    "play_match",
+    "walkover",
+]
+
+OnGame = Callable[[int, PlayedGame], None]
+
+
+class MatchSpec(msgspec.Struct, frozen=True):
+    """Game `index` is leg `index % 2` of pair `index // 2`; in leg 0 entrant 0 has side 0."""
+
+    game: Game
+    options: Options
+    entrants: tuple[Entrant, Entrant]
+    pairs: int
+    seed: bytes
+    limits: Limits = Limits()
+    first_pair: int = 0
+    """Lets several referees each play a part of one match."""
+    strikes: int = 3
+    """This many faults in a row forfeit the rest."""
+
+
+class MatchResult(msgspec.Struct):
+    games: list[PlayedGame]
+    tally: Tally
+    reports: tuple[Report, Report]
+    moves: int
+    seconds: float
+    confined: bool
+
+
+def play_match(sandbox: Sandbox, spec: MatchSpec, on_game: OnGame | None = None) -> MatchResult:
+    """Whatever the bots do gives a result. SandboxError means that we failed: play it again."""
+    confined = sandbox.confined
+    referee = _Referee(spec)
+    try:
+        referee.seat_bots(sandbox)
+        games, seconds = referee.play(on_game)
+    finally:
+        referee.dismiss_bots()
+    return referee.result(games, seconds, confined)
+
+
+def walkover(spec: MatchSpec, absent: tuple[bool, bool], cause: str) -> MatchResult:
+    """The absent bots forfeit every game, and no process starts.
+
+    `cause` is a record's ending, or else a sentence for the owner, and the ending is "crash".
+    """
+    if not any(absent):
+        raise ValueError("A walkover needs an absent bot.")
+    is_ending = cause in ("timeout", "crash", "illegal", "resigned")
+    forfeit = Forfeit(cause, "The bot did not play.") if is_ending else Forfeit("crash", cause)
+    referee = _Referee(spec)
+    referee.withdrawn = {entrant: forfeit for entrant in (0, 1) if absent[entrant]}
+    return referee.result(*referee.play(None), confined=True)
+
+
+class _Referee:
+    """Entrant `e` has side `e ^ leg`, and the seats of that side."""
+
+    def __init__(self, spec: MatchSpec) -> None:
+        self.spec = spec
+        self.journals = Journal(spec.limits.log_kib), Journal(spec.limits.log_kib)
+        self.legs: list[list[Seat]] = [[], []]
+        self.strikes = [0, 0]
+        self.withdrawn: dict[int, Forfeit] = {}
+
+    def seat_bots(self, sandbox: Sandbox) -> None:
+        """Each seat of each leg has its own process, so none sees two hands of one deal."""
+        spec, game, options = self.spec, self.spec.game, self.spec.options
+        for leg, seats in enumerate(self.legs):
+            for number in range(game.seats(options)):
+                entrant = number % 2 ^ leg
+                folder, journal = spec.entrants[entrant].folder, self.journals[entrant]
+                seats.append(Seat(sandbox, folder, game, options, number, spec.limits, journal))
+
+    def dismiss_bots(self) -> None:
+        for seat in (*self.legs[0], *self.legs[1]):
+            seat.close()
+
+    def play(self, on_game: OnGame | None) -> tuple[list[PlayedGame], float]:
+        spec, games = self.spec, []
+        started = time.perf_counter()
+        for pair in range(spec.first_pair, spec.first_pair + spec.pairs):
+            opening = spec.game.start(spec.options, decks_for(spec.seed, pair))
+            for index in (2 * pair, 2 * pair + 1):
+                games.append(self._play_game(index, opening))
+                if on_game:
+                    on_game(index, games[-1])
+        return games, time.perf_counter() - started
+
+    def result(self, games: list[PlayedGame], seconds: float, confined: bool) -> MatchResult:
+        reports = self.journals[0].report(), self.journals[1].report()
+        moves = sum(len(game.moves) for game in games)
+        return MatchResult(games, Tally.of(games), reports, moves, seconds, confined)
+
+    def _play_game(self, index: int, state: State) -> PlayedGame:
+        leg = index % 2
+        seats = self.legs[leg]
+        moves: list[Move] = []
+        by_side = {entrant ^ leg: forfeit for entrant, forfeit in self.withdrawn.items()}
+        if not by_side:
+            by_side = self._tell(seats, lambda seat: seat.prepare(self.spec.seed, index))
+        if not by_side:
+            by_side = self._tell(seats, lambda seat: seat.begin(state))
+        if not by_side:
+            try:
+                while not state.over:
+                    move = seats[state.turn].move(state, len(moves))
+                    state = state.play(move)
+                    moves.append(move)
+            except Forfeit as forfeit:
+                by_side = {state.turn % 2: forfeit}
+
+        outcome = _outcome(state, by_side)
+        # A fault in game_ended comes too late to change the result, but counts as a strike.
+        late = self._tell(seats, lambda seat: seat.end(state, len(moves), outcome))
+        self._note_faults(index, len(moves), late | by_side, outcome)
+        notation = list(map(str, moves))
+        return PlayedGame(
+            notation, outcome.scores, outcome.winner, outcome.ending, state.decks_started
+        )
+
+    @staticmethod
+    def _tell(seats: list[Seat], step: Callable[[Seat], None]) -> dict[int, Forfeit]:
+        """Take each seat through a step. Both sides get their chance to fail, but once each."""
+        by_side: dict[int, Forfeit] = {}
+        for seat in seats:
+            if seat.number % 2 not in by_side:
+                try:
+                    step(seat)
+                except Forfeit as forfeit:
+                    by_side[seat.number % 2] = forfeit
+        return by_side
+
+    def _note_faults(
+        self, index: int, turn: int, by_side: dict[int, Forfeit], outcome: Outcome
+    ) -> None:
+        for entrant in (0, 1):
+            forfeit = by_side.get(entrant ^ index % 2)
+            if forfeit is None:
+                # A game that the opponent cut short does not show that this bot works.
+                if outcome.ending == "played":
+                    self.strikes[entrant] = 0
+                continue
+            self.journals[entrant].fault(index, turn, forfeit)
+            self.strikes[entrant] += 1
+            if self.strikes[entrant] == self.spec.strikes:
+                detail = f"Forfeited unplayed, after {self.spec.strikes} faults in a row."
+                self.withdrawn.setdefault(entrant, Forfeit(forfeit.cause, detail))
+
+
+def _outcome(state: State, by_side: dict[int, Forfeit]) -> Outcome:
+    if not by_side:
+        return Outcome(state.scores, state.winner, "played")
+    side, forfeit = next(iter(by_side.items()))
+    return Outcome(state.scores, 1 - side if len(by_side) == 1 else None, forfeit.cause)

@@ -1,0 +1,40 @@
+"""Keeps a referee and its bots on one core, where a move costs a fraction of one across cores."""
+
+import os
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+CAN_PIN = hasattr(os, "sched_setaffinity")
+
+
+def current_cores() -> list[int]:
+    """The cores on which the calling thread may run now."""
+    return sorted(os.sched_getaffinity(0)) if CAN_PIN else list(range(os.cpu_count() or 1))
+
+
+@cache
+def usable_cores() -> list[int]:
+    """The cores that this process had before it pinned itself."""
+    return current_cores()
+
+
+def run_on(cores: list[int]) -> None:
+    # Pinning only buys speed, so a core that has gone away is no reason to stop.
+    if CAN_PIN:
+        with suppress(OSError):
+            os.sched_setaffinity(0, cores)
+
+
+def pin_to_core(index: int) -> None:
+    """Pin the calling thread, and the bots that it starts. The index wraps round."""
+    cores = usable_cores()
+    run_on([cores[index % len(cores)]])
+
+
+def pin_here() -> None:
+    """Stay on the core that the kernel chose, so that commands run side by side spread out."""
+    usable_cores()
+    with suppress(OSError):
+        fields = Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()
+        run_on([int(fields[36])])

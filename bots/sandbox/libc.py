@@ -1,0 +1,16 @@
+"""The few calls to the C library that Python's own modules lack."""
+
+import ctypes
+import os
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+def call(function: str, *arguments: int | bytes) -> int:
+    """Call a C function that reports failure as -1, and raise OSError if it does."""
+    widened = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
+    result: int = getattr(_libc, function)(*widened)
+    if result == -1:
+        number = ctypes.get_errno()
+        raise OSError(number, os.strerror(number))
+    return result

@@ -1,0 +1,165 @@
+"""A bot at one seat. Its process starts when first needed, and again after a fault."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+from bots import wire
+from bots.limits import Limits
+from bots.report import Forfeit, Journal
+from bots.sandbox import Sandbox
+from bots.sandbox.process import BotProcess
+from games import Game, GameError, Move, Options, Outcome, State
+
+
+class Entrant(NamedTuple):
+    name: str
+    folder: Path
+    """An unpacked bundle."""
+
+
+def rng_seed(match_seed: bytes, index: int, seat: int) -> int:
+    """Seeds a seat's `rng` for game `index`. The hash leads back to neither seed nor deal."""
+    digest = hashlib.sha256(b"trunfo rng %d %d " % (index, seat) + match_seed).digest()
+    return int.from_bytes(digest[:8])
+
+
+class Seat:
+    """After a Forfeit from any method, the process is gone and `prepare` starts a new one."""
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        folder: Path,
+        game: Game,
+        options: Options,
+        number: int,
+        limits: Limits,
+        journal: Journal,
+    ) -> None:
+        self._sandbox, self._folder, self._game, self._options = sandbox, folder, game, options
+        self.number, self._limits, self._journal = number, limits, journal
+        self._process: BotProcess | None = None
+        self._loaded = wire.Loaded((), wants_start=False, wants_end=False)
+        self._index = self._seed = 0
+        self._in_game = False
+
+    def prepare(self, match_seed: bytes, index: int) -> None:
+        """Get ready for game `index` of a match, with a full clock."""
+        self._index, self._seed = index, rng_seed(match_seed, index, self.number)
+        if self._process is None:
+            load = wire.Load(self._game.name, dict(self._options))
+            self._process, self._loaded = start_bot(
+                self._sandbox, self._folder, self._limits, self._journal, load, self._seed
+            )
+        self._process.set_clock(self._limits.game_seconds)
+
+    def begin(self, state: State) -> None:
+        self._in_game = True
+        if self._loaded.wants_start:
+            self._notify(wire.GAME_STARTED, self._game.encode_view(state, self.number), 0)
+
+    def move(self, state: State, turn: int) -> Move:
+        """The bot's legal move. `turn` is how many moves have been played."""
+        process, journal = self._process, self._journal
+        assert process
+        used = process.used
+        try:
+            view = self._game.encode_view(state, self.number)
+            answer = process.ask(wire.MOVE, self._seed, view, self._limits.move_seconds)
+            legal = state.legal_moves
+            is_index = type(answer) is int and 0 <= answer < len(legal)
+            move = legal[answer] if is_index else self._read_move(answer, state)  # type: ignore[index]
+        except Forfeit:
+            self.close(turn)
+            raise
+        finally:
+            if process.used - used > journal.slowest_move:
+                journal.slowest_move = process.used - used
+        if process.output:
+            _keep_output(process, journal, self._index, turn)
+        journal.moves += 1
+        return move
+
+    def end(self, state: State, turn: int, outcome: Outcome) -> None:
+        was_in_game, self._in_game = self._in_game, False
+        if was_in_game and self._loaded.wants_end:
+            view = self._game.encode_view(state, self.number)
+            ending = wire.Ending(view, outcome.scores, outcome.winner, outcome.ending)
+            self._notify(wire.GAME_ENDED, wire.encode(ending), turn)
+
+    def close(self, turn: int | None = None) -> None:
+        process, self._process, self._in_game = self._process, None, False
+        if process:
+            retire(process, self._journal, self._index, turn)
+
+    def _notify(self, kind: int, payload: bytes, turn: int) -> None:
+        assert self._process
+        try:
+            answer = self._process.ask(kind, self._seed, payload, self._limits.move_seconds)
+            if answer is not None:
+                raise _refusal(answer)
+        except Forfeit:
+            self.close(turn)
+            raise
+        _keep_output(self._process, self._journal, self._index, turn)
+
+    def _read_move(self, answer: wire.Answer, state: State) -> Move:
+        if not isinstance(answer, str):
+            raise _refusal(answer)
+        try:
+            move = self._game.parse_move(answer)
+            state.play(move)
+        except GameError as error:
+            raise Forfeit("illegal", wire.clip(f"Illegal move: {error}")) from None
+        return move
+
+
+def start_bot(
+    sandbox: Sandbox, folder: Path, limits: Limits, journal: Journal, load: wire.Load, seed: int
+) -> tuple[BotProcess, wire.Loaded]:
+    """Fork a confined process and import the bot in it."""
+    process = BotProcess(sandbox, folder, limits)
+    try:
+        answer = process.ask(wire.LOAD, seed, wire.encode(load), limits.start_seconds)
+        if not isinstance(answer, wire.Loaded):
+            raise _refusal(answer)
+    except BaseException as error:
+        retire(process, journal)
+        if isinstance(error, Forfeit) and error.cause == "timeout":
+            raise Forfeit("timeout", f"{error} That was while it was being imported.") from None
+        raise
+    _keep_output(process, journal, None, None)
+    return process, answer
+
+
+def games_played_by(
+    sandbox: Sandbox, folder: Path, limits: Limits, journal: Journal
+) -> tuple[str, ...]:
+    """Import a bot only to learn which games it has hooks for."""
+    process, loaded = start_bot(sandbox, folder, limits, journal, wire.Load(None, {}), 0)
+    retire(process, journal)
+    return loaded.games
+
+
+def retire(
+    process: BotProcess, journal: Journal, index: int | None = None, turn: int | None = None
+) -> None:
+    process.close()
+    journal.cpu_seconds += process.used
+    _keep_output(process, journal, index, turn)
+
+
+def _keep_output(
+    process: BotProcess, journal: Journal, index: int | None, turn: int | None
+) -> None:
+    if process.output:
+        journal.printed(index, turn, process.output)
+        process.output.clear()
+
+
+def _refusal(answer: wire.Answer) -> Forfeit:
+    if not isinstance(answer, wire.Failure):
+        return Forfeit("crash", "The bot sent the referee an answer that it had not asked for.")
+    line = answer.line if answer.line and 0 < answer.line < 2**31 else None
+    return Forfeit(answer.cause, wire.clip(answer.detail), wire.clip(answer.file, 200), line)

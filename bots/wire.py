@@ -1,0 +1,67 @@
+"""The messages between the referee and a bot's process.
+
+A request is a fixed header and a payload. An answer is one MessagePack value, sent in one
+write. Answers come from untrusted code: they are capped, and decoded against a closed type.
+"""
+
+import struct
+from typing import Any, Literal
+
+import msgspec
+
+REQUESTS, ANSWERS = 3, 4
+"""The child's descriptors. Its standard streams carry only its log."""
+
+GREETING = b"\x01"
+MAX_ANSWER_BYTES = 4096
+MAX_TEXT = 800
+"""Characters in an answer's text, which at four bytes each still fits in one atomic write."""
+
+LOAD, GAME_STARTED, MOVE, GAME_ENDED = range(4)
+
+HEADER = struct.Struct("=BIQd")
+"""Kind, length of the payload, seed of the game's `rng`, CPU seconds left."""
+pack_header = HEADER.pack
+
+
+class Load(msgspec.Struct, array_like=True):
+    """Without a game, the bot is only asked what it plays."""
+
+    game: str | None
+    options: dict[str, Any]
+
+
+class Ending(msgspec.Struct, array_like=True):
+    view: bytes
+    scores: tuple[int, int]
+    winner: int | None
+    ending: str
+
+
+class Loaded(msgspec.Struct, tag=True):
+    games: tuple[str, ...]
+    wants_start: bool
+    wants_end: bool
+
+
+class Failure(msgspec.Struct, tag=True):
+    cause: Literal["crash", "illegal"]
+    detail: str
+    file: str = ""
+    line: int | None = None
+
+
+Answer = int | str | Loaded | Failure | None
+"""A move is its index in the legal moves, or its notation. None acknowledges a notice."""
+
+encode = msgspec.msgpack.Encoder().encode
+decode_answer = msgspec.msgpack.Decoder(Answer).decode
+decode_load = msgspec.msgpack.Decoder(Load).decode
+decode_ending = msgspec.msgpack.Decoder(Ending).decode
+
+
+def clip(text: str, limit: int = MAX_TEXT) -> str:
+    """Text that any database and encoder takes: short, with no NUL or lone surrogate."""
+    if len(text) > limit:
+        text = text[: limit - 1] + "…"
+    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
