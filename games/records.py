@@ -10,7 +10,7 @@ import msgspec
 from games.cards import DECK, Card, parse_cards, require_distinct
 from games.dealing import deck_for
 from games.errors import GameError, RecordError, quoted
-from games.protocols import State
+from games.protocols import Game, State
 from games.registry import get_game
 
 FORMAT = 1
@@ -96,10 +96,10 @@ def _record(fields: object) -> Record:
     return record
 
 
-def replay(record: Record) -> list[State]:
-    """The state at the start, then after each move."""
+def replay(record: Record, game: Game | None = None) -> list[State]:
+    """The state at the start, then after each move. Pass `game` if it is not installed."""
     try:
-        game = get_game(record.game)
+        game = game or get_game(record.game)
         options = game.parse_options(record.options)
     except GameError as error:
         raise RecordError(str(error)) from None
@@ -134,11 +134,11 @@ def _deck(number: int, notations: list[str]) -> tuple[Card, ...]:
     return cards
 
 
-def verify(record: Record) -> None:
+def verify(record: Record, game: Game | None = None) -> None:
     """Raise RecordError unless the rules, given these decks and moves, give this result."""
     if record.ending not in ENDINGS:
         raise RecordError(f"The ending {quoted(record.ending)} is none of {', '.join(ENDINGS)}")
-    final = replay(record)[-1]
+    final = replay(record, game)[-1]
     if record.ending == "played":
         if not final.over:
             raise RecordError(f"The game is not over after its {len(record.moves)} moves")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from games.cuarenta.captures import rank_captures
 from games.cuarenta.moves import CuarentaMove, parse_move
 from games.cuarenta.options import OPTION_SPECS, CuarentaOptions
 from games.cuarenta.scene import draw
@@ -20,6 +21,7 @@ __all__ = [
     "CuarentaView",
     "parse_move",
     "position",
+    "rank_captures",
 ]
 
 

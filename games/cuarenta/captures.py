@@ -36,28 +36,28 @@ def _run_above(order: int, ranks: int) -> int:
 
 
 @cache
-def _captures(ranks: int, forgotten_run: bool) -> list[tuple[int, ...]]:
-    """For each rank that might be played, the ways it captures, as ranks in every suit."""
+def rank_captures(ranks: int, forgotten_run: bool = False) -> tuple[tuple[int, ...], ...]:
+    """For each rank that might be played on a table of these ranks, the sets that it can take."""
     ways: list[tuple[int, ...]] = [()] * len(RANKS)
     for order, base in _BASES:
         if base & ranks == base:
             run = _run_above(order, ranks)
-            ways[order] += ((base | run) * EVERY_SUIT,)
+            ways[order] += (base | run,)
             while forgotten_run and run:
                 run ^= 1 << run.bit_length() - 1
-                ways[order] += ((base | run) * EVERY_SUIT,)
-    return ways
+                ways[order] += (base | run,)
+    return tuple(ways)
 
 
 def legal_moves(
     hand: tuple[Card, ...], table: int, forgotten_run: bool
 ) -> tuple[CuarentaMove, ...]:
-    captures = _captures(ranks_of(table), forgotten_run)
+    captures = rank_captures(ranks_of(table), forgotten_run)
     moves = []
     for card in hand:
         if ways := captures[card.order]:
             for way in ways:
-                moves.append(move_of(card, table & way))
+                moves.append(move_of(card, table & way * EVERY_SUIT))
         else:
             moves.append(LAYS[card.number])
     return tuple(moves)

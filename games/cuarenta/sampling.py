@@ -53,15 +53,14 @@ def _try_dealing(
             rng.shuffle(pool)
         else:
             hand, pool = pool[: sizes[seat]], pool[sizes[seat] :]
-        if len(hand) != sizes[seat] or not _fits(
-            view, seat, ronda_size(set_of(hand + shown[seat]))
-        ):
+        if len(hand) != sizes[seat] or not _fits(view, seat, hand + shown[seat]):
             return None
         held[seat] = set_of(hand)
     return tuple(held), tuple(pool)
 
 
-def _fits(view: CuarentaView, seat: int, alike: int) -> bool:
+def _fits(view: CuarentaView, seat: int, five: list[Card]) -> bool:
+    alike = ronda_size(set_of(five))
     if alike == 4 and view.options.four_of_a_kind_wins:
         return view.over and seat in view.silent
     return seat in view.silent or (alike >= 3) == (seat in view.rondas)
