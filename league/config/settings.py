@@ -1,0 +1,127 @@
+"""The one settings file. docs/deployment.md lists what it reads from the environment."""
+
+from pathlib import Path
+from typing import Any
+
+from league.config import environment as env
+
+PACKAGE_DIR = Path(__file__).resolve().parent.parent
+
+
+def _shipped(folder: str) -> Path:
+    """A wheel carries these folders inside the package; a checkout has them beside it."""
+    packaged = PACKAGE_DIR / f"_{folder}"
+    return packaged if packaged.is_dir() else PACKAGE_DIR.parent / folder
+
+
+DOCS_DIR = _shipped("docs")
+DATA_DIR = env.data_folder()
+ROLE = env.text("TRUNFO_ROLE")
+REDIS_URL = env.url("REDIS_URL", schemes=("redis", "rediss"))
+SITE_URL = env.url("TRUNFO_URL", schemes=("http", "https")).rstrip("/")
+TRUST_AUTHORS = env.flag("TRUNFO_TRUST_AUTHORS")
+LEASE_SECONDS = env.number("TRUNFO_LEASE_SECONDS", default=15, least=3)
+MAX_SOCKETS = env.number("TRUNFO_MAX_SOCKETS", default=5000, least=1)
+MAX_SOCKETS_PER_ADDRESS = env.number("TRUNFO_MAX_SOCKETS_PER_ADDRESS", default=1000, least=1)
+TRUSTED_PROXIES = env.text("TRUNFO_TRUSTED_PROXIES", default="127.0.0.1,::1")
+
+DEBUG = env.flag("TRUNFO_DEBUG")
+SECRET_KEY = env.text("TRUNFO_SECRET_KEY") or env.generated_secret(DATA_DIR)
+ALLOWED_HOSTS = env.allowed_hosts(SITE_URL)
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+if SITE_URL.startswith("https://"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# Only the web server needs the apps that draw pages; workers start faster without them.
+_DRAWS_PAGES = ROLE not in ("worker", "scheduler")
+INSTALLED_APPS = ["league", "django.contrib.auth", "django.contrib.contenttypes"]
+INSTALLED_APPS += ["django.contrib.sessions"]
+if _DRAWS_PAGES:
+    INSTALLED_APPS += [
+        "django.contrib.admin",
+        "django.contrib.humanize",
+        "django.contrib.messages",
+        "django.contrib.staticfiles",
+        "django_filters",
+        "django_htmx",
+        "drf_spectacular",
+        "rest_framework",
+    ]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "league.middleware.ContentSecurityPolicy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "league.middleware.ExplainFailures",
+]
+ROOT_URLCONF = "league.config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_shipped("templates")],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "league.views.context.site",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+SERVESTATIC_USE_FINDERS = True  # so that no install has a collectstatic step
+SERVESTATIC_AUTOREFRESH = DEBUG
+
+DATABASES = {"default": env.database(DATA_DIR, pooled=ROLE == "web", stall_seconds=LEASE_SECONDS)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+USE_I18N = False
+TIME_ZONE = env.text("TRUNFO_TIME_ZONE", default="UTC")
+
+AUTH_USER_MODEL = "league.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+
+MAIL_ENABLED = bool(env.text("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.text("TRUNFO_MAIL_FROM", default="trunfo@localhost")
+EMAIL_TIMEOUT = 10
+vars().update(env.mail_server())
+
+# Pasted code arrives as a form field, so fields may be as large as the largest upload.
+MAX_BODY_BYTES = DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 11 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+DATA_UPLOAD_MAX_NUMBER_FILES = 2
+
+REST_FRAMEWORK: dict[str, Any] = {}
+SPECTACULAR_SETTINGS: dict[str, Any] = {}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {
+            "format": f"%(asctime)s %(levelname)-7s {ROLE or 'trunfo'}[%(process)d] %(message)s",
+            "datefmt": "%Y-%m-%d %H:%M:%S",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "league": {"level": env.log_level()},
+        "django": {"handlers": [], "level": "ERROR"},
+    },
+}

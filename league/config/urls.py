@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("api/v1/", include("league.api.urls")),
+    path("", include("league.views.accounts.urls")),
+    path("", include("league.views.bots.urls")),
+    path("", include("league.views.console.urls")),
+    path("", include("league.views.docs.urls")),
+    path("", include("league.views.operations.urls")),
+    path("", include("league.views.play.urls")),
+    path("", include("league.views.watch.urls")),
+]

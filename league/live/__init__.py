@@ -1,0 +1,1 @@
+"""Events, from the log in the database to the browsers that watch."""

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from league.live import consumers
+
+socket_patterns = [
+    path("ws/site/", consumers.SiteConsumer.as_asgi(), name="ws-site"),
+    path("ws/leagues/<slug:slug>/", consumers.LeagueConsumer.as_asgi(), name="ws-league"),
+    path("ws/bots/<slug:slug>/", consumers.BotConsumer.as_asgi(), name="ws-bot"),
+]

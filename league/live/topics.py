@@ -1,0 +1,12 @@
+"""Topics say who may hear an event. Following SITE hears every topic that is public."""
+
+SITE = "site/"
+CHALLENGES = f"{SITE}challenges"
+
+
+def league(league_id: int) -> str:
+    return f"{SITE}leagues/{league_id}"
+
+
+def bot(bot_id: int) -> str:
+    return f"bots/{bot_id}"

@@ -1,0 +1,64 @@
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from league.config.web import accept_names_for, listen
+from league.management.base import SiteCommand, add_address_arguments, positive
+from league.management.startup import prepare_site, sole_server
+from league.management.supervisor import Child, Supervisor
+from league.models import Heartbeat
+from league.services import claims, operator, tokens
+from league.services.demo import start_demo_season
+
+
+class Command(SiteCommand):
+    help = "Migrate, then run the web server, the workers and the scheduler until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="open a new site with a season")
+        add_address_arguments(parser)
+        parser.add_argument(
+            "--workers",
+            type=positive,
+            # Two at least, so that one slow match never stops a league.
+            default=min(max(os.cpu_count() or 1, 2), 4),
+            help="matches to play at once (default: one a core, from 2 to 4)",
+        )
+
+    def handle(self, *_: str, **options: Any) -> None:
+        host, workers = options["host"], options["workers"]
+        with sole_server(), listen(host, options["port"]) as listener:
+            accept_names_for(host)
+            prepare_site()
+            if connection.vendor == "sqlite":  # no worker elsewhere can be using it
+                Heartbeat.objects.all().delete()
+                claims.requeue_all()
+            if options["demo"]:
+                start_demo_season()
+            self._greet(host, listener)
+            connection.close()
+            descriptor = listener.fileno()
+            children = [
+                Child(["web", "--descriptor", str(descriptor)], [descriptor]),
+                *(Child(["worker"]) for _ in range(workers)),
+                Child(["worker", "--queue", "tables"]),
+                Child(["scheduler"]),
+            ]
+            Supervisor(children).run()
+        self.stdout.write("Stopped. The next start goes on from here.")
+
+    def _greet(self, host: str, listener: socket.socket) -> None:
+        shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        shown = f"[{shown}]" if ":" in shown else shown
+        address = settings.SITE_URL or f"http://{shown}:{listener.getsockname()[1]}"
+        lines = ["", f"  Trunfo is at {address}/", ""]
+        if admin := operator.admin_without_password():
+            link = address + tokens.create_sign_in_link(user=admin)
+            lines += [f"  This link signs you in as {admin}, once:", f"  {link}", ""]
+        lines += [f"  Its data is in {settings.DATA_DIR}. Ctrl-C stops it.", "", ""]
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()

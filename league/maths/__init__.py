@@ -1,0 +1,1 @@
+"""Rating and pairing arithmetic, which knows no storage."""

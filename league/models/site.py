@@ -1,0 +1,80 @@
+"""What concerns the site as a whole."""
+
+from django.db import models
+from django.utils import timezone
+
+from league.models.accounts import User
+from league.models.leagues import League
+
+
+class SiteSettings(models.Model):
+    """The one row that admins edit in the console."""
+
+    class SignUp(models.TextChoices):
+        OPEN = "open", "Open to everyone"
+        INVITATION = "invitation", "By invitation"
+        CLOSED = "closed", "Closed"
+
+    name = models.CharField(max_length=60, default="Trunfo")
+    sign_up = models.CharField(max_length=10, choices=SignUp, default=SignUp.OPEN)
+    featured = models.ForeignKey(League, models.SET_NULL, null=True, blank=True, related_name="+")
+    bots_per_author = models.PositiveIntegerField(default=50)
+    uploads_per_hour = models.PositiveIntegerField(default=100)
+    storage_mib_per_author = models.PositiveIntegerField(default=500)
+    challenges_per_day = models.PositiveIntegerField(default=50)
+
+    class Meta:
+        verbose_name_plural = "site settings"
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def load(cls) -> "SiteSettings":
+        return cls.objects.first() or cls(id=1)
+
+
+class AuditEntry(models.Model):
+    """Something that an admin did. With no actor, it was a command or the scheduler."""
+
+    actor = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    action = models.CharField(max_length=40)
+    subject = models.CharField(max_length=200)
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.subject}"
+
+
+class Heartbeat(models.Model):
+    """A worker's or the scheduler's sign of life."""
+
+    class Role(models.TextChoices):
+        MATCHES = "matches"
+        TABLES = "tables"
+        SCHEDULER = "scheduler"
+
+    name = models.CharField(max_length=100, primary_key=True)
+    role = models.CharField(max_length=10, choices=Role)
+    seen_at = models.DateTimeField()
+    confined = models.BooleanField(null=True)
+    detail = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RateCount(models.Model):
+    """A throttle's tally. It lives here so that all web processes share it."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    resets_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,1 @@
+"""Reads that several pages, the API or the exports share."""

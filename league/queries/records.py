@@ -1,0 +1,49 @@
+"""A played match's games, as the records that replay anywhere."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from games.archive import PlayedGame, to_record, unpack
+from games.records import Record
+from games.registry import get_game
+from league.models import League, Match
+
+
+def played_games(match: Match) -> list[PlayedGame]:
+    """Empty until the match has ended."""
+    return unpack(bytes(match.archive.games)) if match.was_played else []
+
+
+def record_of(match: Match, index: int, played: PlayedGame) -> Record:
+    game = get_game(match.game)
+    record = to_record(
+        played,
+        game=game,
+        options=game.parse_options(match.options),
+        names=(match.first.bot.slug, match.second.bot.slug),
+        seed=bytes(match.seed),
+        index=index,
+    )
+    numbers = {version.bot.slug: version.number for version in match.versions}
+    versions = [numbers[player] for player in record.players]
+    return msgspec.structs.replace(record, match=match.pk, versions=versions)
+
+
+def match_records(match: Match) -> Iterator[Record]:
+    for index, played in enumerate(played_games(match)):
+        yield record_of(match, index, played)
+
+
+def json_lines(match: Match) -> bytes:
+    return b"".join(record.to_json() + b"\n" for record in match_records(match))
+
+
+def league_json_lines(league: League) -> Iterator[bytes]:
+    """A chunk for each finished match, fetched a few at a time however long the league is."""
+    finished = Match.objects.filter(league=league).finished()
+    ids = list(finished.order_by("number").values_list("pk", flat=True))
+    for start in range(0, len(ids), 20):
+        batch = Match.objects.with_bots().select_related("contest", "archive")
+        for match in batch.filter(pk__in=ids[start : start + 20]).order_by("number"):
+            yield json_lines(match)

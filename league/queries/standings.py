@@ -1,0 +1,101 @@
+"""The tables of a league."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from league.models import Bot, League, SiteSettings, Standing
+
+
+@dataclass(frozen=True)
+class Row:
+    """`rank` is None for a bot without a game yet, or in the overall table without every game."""
+
+    rank: int | None
+    bot: Bot
+    version: int
+    elo: float
+    margin: float
+    wins: int
+    draws: int
+    losses: int
+    clear_of_next: bool
+    set_aside: bool
+    by_game: dict[str, float]
+
+    @property
+    def elo_low(self) -> float:
+        return self.elo - self.margin
+
+    @property
+    def elo_high(self) -> float:
+        return self.elo + self.margin
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+def featured_league() -> League | None:
+    """The one that an admin chose, or else the one started last."""
+    started = League.objects.exclude(started_at=None).order_by("-started_at")
+    chosen = SiteSettings.objects.exclude(featured=None).values("featured")
+    return (
+        started.filter(pk__in=chosen).first()
+        or started.exclude(status=League.Status.CANCELLED).first()
+        or started.first()
+    )
+
+
+def standings(league: League, game: str | None = None) -> list[Row]:
+    """One game's table, or the overall one: the mean of a bot's ratings in the league's games."""
+    listed = Standing.objects.filter(contest__league=league, listed=True)
+    if game:
+        listed = listed.filter(contest__game=game)
+    unused = ("version__log", "version__problem", "version__games", "contest__options")
+    by_version: dict[int, list[Standing]] = defaultdict(list)
+    for standing in listed.select_related("contest", "version__bot__owner").defer(*unused):
+        by_version[standing.version_id].append(standing)
+
+    # A game that has no results yet ranks nobody, and so holds nobody back.
+    games = {s.contest.game for parts in by_version.values() for s in parts if s.games}
+    bots = [_Combined(parts, games) for parts in by_version.values()]
+    bots.sort(key=lambda bot: (not bot.ranked, -bot.elo, bot.parts[0].version.bot.slug))
+    below = [*bots[1:], None] if bots else []
+    return [
+        bot.row(rank, next_bot)
+        for rank, (bot, next_bot) in enumerate(zip(bots, below, strict=True), start=1)
+    ]
+
+
+class _Combined:
+    def __init__(self, parts: list[Standing], games: set[str]) -> None:
+        rated = [part for part in parts if part.games]
+        self.parts = rated or parts
+        self.ranked = bool(rated) and len(rated) == len(games)
+        self.alone = len(games) == 1
+        self.elo = sum(part.elo for part in self.parts) / len(self.parts)
+        self.margin = math.hypot(*(part.margin for part in self.parts)) / len(self.parts)
+
+    def is_clear_of(self, below: "_Combined | None") -> bool:
+        if below is None or not below.ranked:
+            return False
+        if self.alone:
+            return self.parts[0].clear_of_next
+        return self.elo - below.elo > math.hypot(self.margin, below.margin)
+
+    def row(self, rank: int, below: "_Combined | None") -> Row:
+        version = self.parts[0].version
+        return Row(
+            rank=rank if self.ranked else None,
+            bot=version.bot,
+            version=version.number,
+            elo=self.elo,
+            margin=self.margin,
+            wins=sum(part.wins for part in self.parts),
+            draws=sum(part.draws for part in self.parts),
+            losses=sum(part.losses for part in self.parts),
+            clear_of_next=self.is_clear_of(below),
+            set_aside=any(part.set_aside for part in self.parts),
+            by_game={part.contest.game: part.elo for part in self.parts if part.games},
+        )

@@ -1,0 +1,1 @@
+"""Every write. Pages, the API, commands and tasks all call these functions."""

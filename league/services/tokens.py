@@ -1,0 +1,70 @@
+"""API tokens and one-time sign-in links. Each secret is shown once and stored as a digest."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from league.models import ApiToken, SignInLink, User
+from league.services.errors import Forbidden, Refused
+from league.services.inputs import clean_line
+
+LINK_LIFETIME = timedelta(hours=24)
+MOST_TOKENS = 100
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def digest_of(secret: str) -> str:
+    """A secret has 192 random bits, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create_token(*, user: User, name: str) -> tuple[ApiToken, str]:
+    name = clean_line(name, field="name", longest=60, required=True)
+    if user.tokens.count() >= MOST_TOKENS:
+        raise Refused(f"A user can have {MOST_TOKENS} tokens. Revoke one first.")
+    secret = new_secret()
+    token = user.tokens.create(name=name, prefix=secret[:6], digest=digest_of(secret))
+    return token, secret
+
+
+def revoke_token(*, actor: User, token: ApiToken) -> None:
+    if token.user_id != actor.pk:
+        raise Forbidden("Only its owner can revoke a token.")
+    token.delete()
+
+
+def use_token(secret: str) -> ApiToken | None:
+    tokens = ApiToken.objects.select_related("user")
+    token = tokens.filter(digest=digest_of(secret), user__is_active=True).first()
+    now = timezone.now()
+    # Noting every use would turn each read into a write.
+    if token and (token.last_used_at is None or now - token.last_used_at > timedelta(minutes=5)):
+        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+@transaction.atomic
+def create_sign_in_link(*, user: User) -> str:
+    """The path of a link that replaces the user's earlier ones."""
+    secret = new_secret()
+    SignInLink.objects.filter(user=user).delete()
+    expires_at = timezone.now() + LINK_LIFETIME
+    SignInLink.objects.create(user=user, digest=digest_of(secret), expires_at=expires_at)
+    return reverse("sign-in-link", args=[secret])
+
+
+def use_sign_in_link(secret: str) -> User:
+    links = SignInLink.objects.filter(
+        digest=digest_of(secret), expires_at__gt=timezone.now(), user__is_active=True
+    )
+    link = links.select_related("user").first()
+    if link is None or not link.delete()[0]:
+        raise Refused("This link has been used or has expired. Ask for a new one.")
+    return link.user

@@ -1,0 +1,1 @@
+"""What workers do: the only part of the site that runs bots."""

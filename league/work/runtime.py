@@ -1,0 +1,72 @@
+"""What one worker process holds: its name, its sandbox and its cache of bundles."""
+
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, connection
+
+from bots.referee import Entrant
+from bots.sandbox import Sandbox
+from league.models import Version
+
+DATABASE_DOWN = (DatabaseError, InterfaceError)
+
+stopping = threading.Event()
+_starting = threading.Lock()
+
+
+def name() -> str:
+    return f"{socket.gethostname()[:80]}:{os.getpid()}"
+
+
+def sandbox() -> Sandbox:
+    with _starting:
+        return _shared_sandbox()
+
+
+@cache
+def _shared_sandbox() -> Sandbox:
+    return Sandbox()
+
+
+def may_run_uploads() -> bool:
+    return sandbox().confined or settings.TRUST_AUTHORS
+
+
+def bundle_cache() -> Path:
+    return settings.DATA_DIR / "bundles"
+
+
+def entrant(version: Version) -> Entrant:
+    folder = bundle_cache() / version.bundle_id
+    if not folder.is_dir():
+        folder = version.bundle.open().unpack(bundle_cache())
+    return Entrant(version.bot.slug, folder)
+
+
+@contextmanager
+def repeating(action: Callable[[], object], *, seconds: float) -> Iterator[None]:
+    """Call `action` from another thread until the block ends, and sit out database outages."""
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.wait(seconds):
+            try:
+                action()
+            except DATABASE_DOWN:
+                connection.close()
+        connection.close()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

@@ -1,0 +1,80 @@
+"""Running one Celery worker."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+
+from bots.sandbox import self_test
+from league.config.celery import MATCH_QUEUE, TABLE_QUEUE, app
+from league.models import Heartbeat
+from league.services import heartbeats, wake
+from league.work import runtime
+
+logger = logging.getLogger(__name__)
+
+TABLE_THREADS = 16
+MATCH_NICENESS = 5
+
+
+def run_match_worker() -> int:
+    """One match at a time, on one core with its bots, and behind whatever people wait for."""
+    os.nice(MATCH_NICENESS)
+    with _announced(Heartbeat.Role.MATCHES):
+        wake.players(1)
+        return _consume(MATCH_QUEUE, pool="solo", concurrency=1)
+
+
+def run_table_worker() -> int:
+    """Short jobs that someone is waiting for: a bot's move at a table, an upload's check."""
+    with _announced(Heartbeat.Role.TABLES):
+        wake.checkers()
+        return _consume(
+            TABLE_QUEUE, pool="threads", concurrency=TABLE_THREADS, prefetch_multiplier=0
+        )
+
+
+@contextmanager
+def _announced(role: str) -> Iterator[None]:
+    confinement = self_test()
+    if not confinement.confined:
+        logger.warning("Bots cannot be confined on this machine: %s", confinement.detail)
+    beat = partial(
+        heartbeats.beat,
+        name=runtime.name(),
+        role=role,
+        confined=confinement.confined,
+        detail=confinement.detail,
+    )
+    beat()
+    try:
+        with runtime.repeating(beat, seconds=heartbeats.INTERVAL_SECONDS), runtime.sandbox():
+            yield
+    finally:
+        with suppress(*runtime.DATABASE_DOWN):
+            heartbeats.leave(name=runtime.name())
+
+
+def _consume(queue: str, **options: object) -> int:
+    # Any receiver of this signal keeps Celery from replacing Django's logging.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    signals.worker_shutting_down.connect(lambda **_: runtime.stopping.set(), weak=False)
+    # Bots never run with this process's rights, so Celery's warning about root is beside the point.
+    os.environ.setdefault("C_FORCE_ROOT", "true")
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    worker = app.Worker(
+        hostname=f"{queue}@{runtime.name()}",
+        queues=[queue],
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        **options,
+    )
+    worker.start()
+    return int(worker.exitcode or 0)

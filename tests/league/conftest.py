@@ -1,0 +1,83 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.league import factories
+from tests.league.site import unstarted_site
+from tests.needs import program
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture
+def author(db):
+    return factories.make_user("author")
+
+
+@pytest.fixture
+def rival(db):
+    return factories.make_user("rival")
+
+
+@pytest.fixture
+def admin(db):
+    return factories.make_user("organiser", admin=True)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """One running site that many tests share: use new names, and leave its settings alone."""
+    with unstarted_site(tmp_path_factory.mktemp("site")) as shared:
+        yield shared.start()
+
+
+@pytest.fixture
+def own_site(tmp_path):
+    """A site for this test alone, not yet started."""
+    with unstarted_site(tmp_path) as new:
+        yield new
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: Playwright's event loop would make Django refuse queries."""
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        running = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        yield running
+        running.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, each as a separate visitor. A script error or an outside request fails."""
+    contexts, faults = [], []
+
+    def note_console(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def note_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            faults.append(f"a request left the site: {request.url}")
+
+    def open_page(viewport=PHONE, **options):
+        context = browser.new_context(viewport=viewport, **options)
+        context.set_default_timeout(60_000)
+        context.on("console", note_console)
+        context.on("request", note_request)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

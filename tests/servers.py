@@ -1,0 +1,111 @@
+"""Throwaway PostgreSQL and Redis servers on loopback.
+
+`python -m tests.servers COMMAND...` runs a command with one of each, which is how the league's
+tests run on the second stack.
+"""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from tests.needs import free_port, program, wait_for
+
+
+class Server:
+    stop_signal = signal.SIGTERM
+
+    def __init__(self):
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="trunfo-server-"))
+        self.process = None
+        # PostgreSQL refuses to run as root.
+        self.account = {"user": 65534, "group": 65534} if os.geteuid() == 0 else {}
+        if self.account:
+            shutil.chown(self.folder, **self.account)
+
+    def start(self):
+        self.process = self.launch(self.command())
+        wait_for(lambda: self.process.poll() is not None or self.answers(), type(self).__name__)
+        assert self.process.poll() is None, (self.folder / "log").read_text()
+
+    def launch(self, command):
+        with (self.folder / "log").open("a") as log:
+            return subprocess.Popen(
+                command, cwd=self.folder, stdout=log, stderr=log, **self.account
+            )
+
+    def stop(self):
+        if self.process:
+            self.process.send_signal(self.stop_signal)
+            self.process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class Redis(Server):
+    """It saves nothing, so a restart loses its queues."""
+
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def command(self):
+        server = program("valkey-server", "redis-server")
+        return [server, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+
+    def answers(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True
+
+
+class Postgres(Server):
+    stop_signal = signal.SIGINT  # its fast shutdown, which does not wait for clients
+
+    @property
+    def url(self):
+        return f"postgres://trunfo@127.0.0.1:{self.port}/postgres"
+
+    def command(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        initdb = Path(program("initdb", also_in=debian)).resolve()
+        if not (self.folder / "data").exists():
+            options = ["--username=trunfo", "--auth=trust", "--encoding=UTF8", "--locale=C", "-N"]
+            assert self.launch([initdb, "data", *options]).wait() == 0
+        settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "max_connections=200"]
+        options = [f"--{setting}" for setting in settings]
+        return [initdb.with_name("postgres"), "-D", "data", "-p", str(self.port), *options]
+
+    def answers(self):
+        import psycopg
+
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+
+
+def new_database(server_url):
+    import psycopg
+
+    name = f"site_{uuid.uuid4().hex}"
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server_url.rpartition('/')[0]}/{name}"
+
+
+if __name__ == "__main__":
+    with Postgres() as postgres, Redis() as redis:
+        urls = {"TEST_POSTGRES_URL": postgres.url, "TEST_REDIS_URL": redis.url}
+        status = subprocess.call(sys.argv[1:], env=os.environ | urls)
+    sys.exit(status)
