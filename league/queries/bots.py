@@ -1,0 +1,113 @@
+"""How a bot has done. All of it is public; diffs and files are in `league.queries.sources`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import F, Prefetch, QuerySet, Sum, Window
+from django.db.models.functions import RowNumber
+
+from games.archive import unpack
+from league.models import Bot, Match, Pairing, Participant, RatingPoint, Standing, Version
+from league.models.leagues import game_title
+
+
+@dataclass
+class HeadToHead:
+    """Rated games against one bot at one game, over all versions and leagues."""
+
+    opponent: Bot
+    game: str
+    matches: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @property
+    def title(self) -> str:
+        return game_title(self.game)
+
+    @property
+    def share(self) -> float:
+        """Of the points, with a draw as half."""
+        return (self.wins + self.draws / 2) / (self.wins + self.draws + self.losses)
+
+
+@dataclass(frozen=True)
+class Loss:
+    match: Match
+    number: int  # the game's, in its match, from 1
+    version: Version
+    opponent: Version
+    scores: tuple[int, int]  # the bot's own first
+
+
+def bot_standings(bot: Bot) -> QuerySet[Standing]:
+    """Every rating of every version, the latest league and version first."""
+    return (
+        Standing.objects.filter(version__bot=bot)
+        .select_related("contest__league", "version")
+        .defer("version__log", "version__problem")
+        .order_by("-contest__league__started_at", "-version__number", "contest_id")
+    )
+
+
+def rating_history(bot: Bot) -> QuerySet[Standing]:
+    """`bot_standings` with games; each has its points in order, in `history.all()`."""
+    points = Prefetch("history", RatingPoint.objects.order_by("matches", "id"))
+    return bot_standings(bot).filter(matches__gt=0).prefetch_related(points)
+
+
+def results_by_opponent(bot: Bot) -> list[HeadToHead]:
+    """The hardest opponent first."""
+    versions = bot.versions.values("id")
+    totals: dict[tuple[int, str], list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+    # A pairing counts from its first version's side.
+    for own, other, won, lost in (
+        ("first", "second", "wins", "losses"),
+        ("second", "first", "losses", "wins"),
+    ):
+        pairings = Pairing.objects.filter(**{f"{own}__in": versions}, matches__gt=0)
+        sums = pairings.values_list(f"{other}__bot", "contest__game").annotate(
+            met=Sum("matches"), won=Sum(won), drawn=Sum("draws"), lost=Sum(lost)
+        )
+        for opponent, game, *counts in sums:
+            before = totals[opponent, game]
+            totals[opponent, game] = [a + b for a, b in zip(before, counts, strict=True)]
+    opponents = Bot.objects.in_bulk({opponent for opponent, _ in totals})
+    rows = [HeadToHead(opponents[key], game, *counts) for (key, game), counts in totals.items()]
+    return sorted(rows, key=lambda row: (row.share, row.opponent.slug, row.game))
+
+
+def worst_losses(bot: Bot, most: int = 5) -> list[Loss]:
+    """Its heaviest defeats, one a match, taking turns among the games: their scores differ."""
+    sides = Participant.objects.filter(
+        version__in=bot.versions.values("id"),
+        worst_margin__gt=0,
+        match__status=Match.Status.FINISHED,
+    )
+    place = Window(
+        RowNumber(), partition_by=F("match__game"), order_by=["-worst_margin", "-match_id"]
+    )
+    ranked = sides.annotate(place=place).order_by("place", "-worst_margin")
+    worst = list(ranked.values_list("match", "position", "worst_game")[:most])
+    with_games = Match.objects.with_bots().select_related("archive")
+    matches = with_games.in_bulk([match for match, _, _ in worst])
+    return [_loss(matches[match], position, index or 0) for match, position, index in worst]
+
+
+def recent_matches(bot: Bot) -> QuerySet[Match]:
+    """Played ones, the latest first."""
+    played = Match.objects.of_bot(bot.pk).exclude(finished_at=None)
+    return played.with_bots().order_by("-finished_at", "-id")
+
+
+def _loss(match: Match, position: int, index: int) -> Loss:
+    scores = unpack(bytes(match.archive.games))[index].scores
+    side = position ^ index % 2
+    return Loss(
+        match=match,
+        number=index + 1,
+        version=match.versions[position],
+        opponent=match.versions[1 - position],
+        scores=(scores[side], scores[1 - side]),
+    )
