@@ -1,0 +1,1 @@
+"""The manual: the Markdown under docs/, served as pages."""

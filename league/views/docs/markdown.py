@@ -1,0 +1,130 @@
+"""Markdown as the site shows it. Its links and anchors are written to work on a code host too."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+
+class Heading(NamedTuple):
+    anchor: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    summary: str  # its first sentence
+    headings: list[Heading]  # of the second level
+    tokens: list[Token]
+
+    @cached_property
+    def html(self) -> SafeString:
+        return mark_safe(_PARSER.renderer.render(self.tokens, _PARSER.options, {}))
+
+
+@lru_cache(maxsize=100)
+def read(text: str, *, fallback_title: str = "") -> Document:
+    """The title is taken out of the text, as the page shows it."""
+    tokens, title = _PARSER.parse(text), fallback_title
+    if tokens and tokens[0].tag == "h1":
+        title, tokens = _plain(tokens[1]), tokens[3:]
+    headings, seen = [], Counter[str]()
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open":
+            stem = re.sub(r"[^\w\- ]", "", _plain(inline).lower()).replace(" ", "-")
+            anchor = f"{stem}-{seen[stem]}" if seen[stem] else stem
+            seen[stem] += 1
+            token.attrSet("id", anchor)
+            if token.tag == "h2":
+                headings.append(Heading(anchor, _plain(inline)))
+        elif alignment := token.attrs.pop("style", None):  # the site's policy bans inline styles
+            token.attrSet("class", "num" if alignment == "text-align:right" else "")
+        _point_at_site(token.children or [])
+    paragraphs = (_plain(b) for a, b in pairwise(tokens) if a.type == "paragraph_open")
+    summary = re.split(r"(?<=[.?!])\s", next(paragraphs, ""), maxsplit=1)[0]
+    return Document(title, summary, headings, tokens)
+
+
+def _plain(inline: Token) -> str:
+    parts = inline.children or []
+    return "".join(" " if part.type == "softbreak" else part.content for part in parts)
+
+
+def _point_at_site(inlines: list[Token]) -> None:
+    """A link to a file that the site does not serve becomes text that names the file."""
+    unlinked = False
+    for token in inlines:
+        if token.type == "image":
+            source = str(token.attrs["src"])
+            if address := _address(source):
+                token.attrs.update(src=address, loading="lazy")
+            else:
+                token.type, token.children = "text", None
+        elif token.type == "link_open":
+            target = str(token.attrs["href"])
+            address = _address(target)
+            if unlinked := address is None:
+                path = posixpath.normpath(posixpath.join("docs", target))
+                token.tag, token.attrs = "span", {"title": f"In the source: {path}"}
+            else:
+                token.attrSet("href", address)
+        elif token.type == "link_close" and unlinked:
+            token.tag = "span"
+
+
+def _address(target: str) -> str | None:
+    url = urlsplit(target)
+    if url.scheme or target.startswith(("/", "#")):
+        return target
+    path = posixpath.normpath(url.path)
+    if page := re.fullmatch(r"([\w-]+)\.md", path, re.ASCII):
+        return reverse("docs-page", args=[page[1]]) + (f"#{url.fragment}" if url.fragment else "")
+    if image := re.fullmatch(r"images/([^/]+)", path):
+        return reverse("docs-image", args=[image[1]])
+    return None
+
+
+class _Renderer(RendererHTML):
+    """What can scroll sideways takes the focus, so that a keyboard can scroll it."""
+
+    def fence(self, tokens: Sequence[Token], idx: int, *_: object) -> str:  # type: ignore[override]
+        code, language = tokens[idx].content, tokens[idx].info.strip().partition(" ")[0]
+        try:
+            body = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+        except ClassNotFound:
+            body = escape(code)
+        return f'<div class="highlight"><pre tabindex="0"><code>{body}</code></pre></div>\n'
+
+    code_block = fence
+
+    def table_open(self, *_: object) -> str:
+        return '<div class="scroll" tabindex="0"><table>\n'
+
+    def table_close(self, *_: object) -> str:
+        return "</table></div>\n"
+
+    def heading_close(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        opening = tokens[idx - 2]
+        link = '<a class="anchor" href="#{}" aria-label="Link to this section">#</a></{}>\n'
+        return format_html(link, opening.attrs["id"], opening.tag)
+
+
+# Raw HTML stays text: a third party's game brings its own rules.
+_PARSER = MarkdownIt("js-default", renderer_cls=_Renderer)
