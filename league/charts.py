@@ -73,12 +73,15 @@ def line_chart(
     *,
     title: str,
     x_title: str = "",
+    bands: bool = True,
     x_ticks: Callable[[Scale], list[tuple[float, str]]] | None = None,
 ) -> SafeString:
     """One line a series, with a legend. Empty when there is nothing to draw."""
     series = [each._replace(points=_thin(each.points)) for each in series if each.points]
     if not series:
         return SafeString("")
+    if not bands:
+        series = [each._replace(points=[Point(x, y) for x, y, _ in each.points]) for each in series]
     points = [point for each in series for point in each.points]
     across = Scale.covering(point.x for point in points)
     # The first intervals are huge; letting them set the scale would flatten every line.

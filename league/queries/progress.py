@@ -1,5 +1,7 @@
 """How far a league has come, and how long it will take."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -70,16 +72,24 @@ def preview(league: League) -> Preview:
 
 def byes(league: League, round_number: int) -> dict[Contest, list[Version]]:
     """Who sits out one round of a round robin, in each game that has that round."""
+    return byes_by_round(league, [round_number]).get(round_number, {})
+
+
+def byes_by_round(
+    league: League, rounds: Collection[int]
+) -> dict[int, dict[Contest, list[Version]]]:
     entries = Entry.objects.filter(league=league).select_related("version__bot")
     versions = [entry.version for entry in entries if entry.version]
-    sitting_out = {}
+    sitting_out: dict[int, dict[Contest, list[Version]]] = defaultdict(dict)
     for contest in league.contests.all():
         field = [version for version in versions if contest.game in version.games]
         if len(field) % 2:
-            paired = Match.objects.filter(contest=contest, round=round_number)
-            playing = {player for pair in paired.values_list("first", "second") for player in pair}
-            if playing:
-                sitting_out[contest] = [version for version in field if version.pk not in playing]
+            playing = defaultdict(set)
+            paired = Match.objects.filter(contest=contest, round__in=rounds)
+            for number, *players in paired.values_list("round", "first", "second"):
+                playing[number].update(players)
+            for number, busy in playing.items():
+                sitting_out[number][contest] = [v for v in field if v.pk not in busy]
     return sitting_out
 
 

@@ -14,6 +14,7 @@ class Row:
     rank: int | None
     bot: Bot
     version: int
+    version_id: int
     elo: float
     margin: float
     wins: int
@@ -90,6 +91,7 @@ class _Combined:
             rank=rank if self.ranked else None,
             bot=version.bot,
             version=version.number,
+            version_id=version.pk,
             elo=self.elo,
             margin=self.margin,
             wins=sum(part.wins for part in self.parts),

@@ -16,7 +16,7 @@ const FOCUSABLE = "a, button, summary, [tabindex]";
 const sources = new Map();
 
 export function goLive(root) {
-  const fragments = () => [root, ...root.querySelectorAll("*[data-refresh]")].filter(isFragment);
+  const fragments = () => [root, ...root.querySelectorAll("[data-refresh]")].filter(isFragment);
   let hasDropped = false;
   return new LiveSocket(root.dataset.live, {
     after: Number(root.dataset.after ?? 0),
@@ -60,13 +60,15 @@ async function drain(url, source, every) {
     }
     const ids = [...source.stale];
     source.stale.clear();
+    const asked = performance.now();
     const page = await fetchPage(url);
     for (const id of ids) {
       const [shown, fresh] = [document.getElementById(id), page?.getElementById(id)];
       if (!page || isBeingEdited(shown)) source.stale.add(id);
       else if (shown && fresh) swap(shown, fresh);
     }
-    await sleep(page ? every : RETRY_MS);
+    // A slow answer means a busy site, so ask less often.
+    await sleep(page ? Math.max(every, Math.min(2 * (performance.now() - asked), RETRY_MS)) : RETRY_MS);
   }
   source.busy = false;
 }

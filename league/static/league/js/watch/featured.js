@@ -1,0 +1,63 @@
+// Plays games from the latest matches one after another, at a human pace.
+
+import { sleep } from "../dom.js";
+import { CardTable } from "../table/table.js";
+
+const MOVE_MS = 900;
+const BETWEEN_GAMES_MS = 4000;
+const RETRY_MS = 3000;
+
+export class FeaturedTable {
+  #root;
+  #table;
+  #paused = false;
+
+  /** `root` is templates/watch/parts/featured.html. */
+  constructor(root) {
+    this.#root = root;
+    // It runs unasked, so it must not talk over a screen reader.
+    this.#table = new CardTable(root.querySelector("[data-table]"), { announce: false, label: "Featured table" });
+    root.querySelector("[data-pause]").addEventListener("click", ({ target }) => {
+      this.#paused = !this.#paused;
+      target.textContent = this.#paused ? "Resume" : "Pause";
+    });
+  }
+
+  async run() {
+    for (let turn = 0; ; ) {
+      await this.#watched();
+      const game = await this.#fetchGame(turn);
+      if (game) {
+        await this.#play(game);
+        turn += 1;
+      }
+      await sleep(game ? BETWEEN_GAMES_MS : RETRY_MS);
+    }
+  }
+
+  async #fetchGame(turn) {
+    const url = new URL(this.#root.dataset.featured, location.href);
+    url.searchParams.set("turn", turn);
+    try {
+      const response = await fetch(url);
+      return response.status === 200 ? await response.json() : null;
+    } catch {
+      return null; // The page's socket already tells the viewer that the site is out of reach.
+    }
+  }
+
+  async #play({ caption, url, names, scenes, result }) {
+    Object.assign(this.#root.querySelector("[data-caption]"), { textContent: caption, href: url });
+    this.#root.classList.add("dealt");
+    this.#table.configure({ names });
+    for (const [position, scene] of scenes.entries()) {
+      await this.#watched();
+      await this.#table.show(scene, { animate: position > 0, result: position === scenes.length - 1 ? result : "" });
+      await sleep(scene.calls.length ? 2 * MOVE_MS : MOVE_MS);
+    }
+  }
+
+  async #watched() {
+    while (this.#paused || document.hidden || !this.#root.offsetParent) await sleep(200);
+  }
+}

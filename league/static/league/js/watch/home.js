@@ -1,0 +1,3 @@
+import { FeaturedTable } from "./featured.js";
+
+new FeaturedTable(document.querySelector("[data-featured]")).run();

@@ -1,0 +1,1 @@
+"""The spectator's pages: home, leaderboard, leagues, matches and replays."""

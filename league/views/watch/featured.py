@@ -1,0 +1,51 @@
+"""The games that the featured table plays, taken from the latest matches."""
+
+from collections import defaultdict
+from itertools import chain, zip_longest
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.registry import all_games
+from league.models import League, Match
+from league.queries.records import played_games
+from league.queries.season import latest_results
+from league.views.watch.films import Film
+from league.views.watch.parameters import chosen_league, whole_number
+
+LATEST_MATCHES = 16
+
+
+@require_safe
+@never_cache
+def next_game(request: HttpRequest) -> HttpResponse:
+    """A viewer counts `turn` up from 0, and gets a different game each time."""
+    matches = _worth_showing(chosen_league(request))
+    if not matches:
+        return HttpResponse(status=204)
+    lap, place = divmod(whole_number(request, "turn") or 0, len(matches))
+    match = matches[place]
+    games = played_games(match)
+    played_out = [index for index, game in enumerate(games) if game.ending == "played"]
+    indexes = played_out or range(len(games))
+    index = indexes[lap % len(indexes)]
+    film = Film.of(match, index, games[index])
+    return JsonResponse(
+        {
+            "caption": f"{match.title}: {film.names[0]} against {film.names[1]}",
+            "url": reverse("replay", args=[match.pk, film.number]),
+            **film.for_browser(),
+        }
+    )
+
+
+def _worth_showing(league: League | None) -> list[Match]:
+    """The latest matches, with the games taking turns. Forfeits only when there is nothing else."""
+    latest = [m for m in latest_results(LATEST_MATCHES, league) if m.game in all_games()]
+    by_game = defaultdict(list)
+    for match in [match for match in latest if sum(match.faults) < 2 * match.pairs] or latest:
+        by_game[match.game].append(match)
+    in_turns = zip_longest(*(by_game[game] for game in all_games()))
+    return [match for match in chain.from_iterable(in_turns) if match]

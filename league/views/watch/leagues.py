@@ -1,0 +1,90 @@
+"""The list of leagues, and one league's live page."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from games.registry import all_games
+from league.live.log import latest_seq
+from league.models import Entry, League, Match
+from league.queries.progress import progress
+from league.queries.season import latest_results
+from league.views.watch.crowd import shared_by_viewers
+from league.views.watch.schedule import schedule_of
+from league.views.watch.tables import Table
+
+LEAGUES_A_PAGE = 24
+STANDINGS = 20
+RESULTS = 6
+PLAYING = 8
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    entrants = Count("entries", filter=Q(entries__status=Entry.Status.ACTIVE))
+    leagues = League.objects.annotate(entrants=entrants).prefetch_related("contests")
+    current_first = leagues.alias(current=Q(ended_at=None)).order_by("-current", "-id")
+    shown = Paginator(current_first, LEAGUES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "watch/leagues.html", {"page_obj": shown})
+
+
+@require_safe
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    last_event_seq = latest_seq()
+    league = get_object_or_404(League, slug=slug)
+    news = _news(request, league)
+    context = {
+        "last_event_seq": last_event_seq,
+        "house_rules": [(c, changed_options(c.game, c.options)) for c in news["table"].contests],
+        **news,
+        **schedule_of(request, league, opening_at=news["progress"].done),
+    }
+    return render(request, "watch/league.html", context)
+
+
+@require_safe
+@shared_by_viewers
+def live(request: HttpRequest, slug: str) -> str:
+    news = _news(request, get_object_or_404(League, slug=slug))
+    return render_to_string("watch/live/league.html", news, request)
+
+
+def changed_options(game: str, options: dict[str, object]) -> list[str]:
+    """The options that differ from the game's defaults, in words."""
+    specs = all_games()[game].option_specs if game in all_games() else ()
+    words: dict[str, str] = {"True": "on", "False": "off"}
+    return [
+        f"{spec.label}: {words.get(str(options[spec.name]), options[spec.name])}"
+        for spec in specs
+        if options.get(spec.name, spec.default) != spec.default
+    ]
+
+
+def _news(request: HttpRequest, league: League) -> dict[str, Any]:
+    table, so_far = Table.asked_for(request, league), progress(league)
+    running = Match.objects.filter(league=league, status=Match.Status.RUNNING)
+    entries = league.entries.filter(status=Entry.Status.ACTIVE).select_related("bot")
+    return {
+        "league": league,
+        "progress": so_far,
+        "time_left": _roughly(so_far.time_left) if so_far.time_left else "",
+        "table": table,
+        "lines": table.lines(0, STANDINGS),
+        "entries": [] if table.rows else entries.order_by("bot__name"),
+        "playing": running.with_bots().order_by("priority", "number")[:PLAYING],
+        "results": latest_results(RESULTS, league),
+    }
+
+
+def _roughly(span: timedelta) -> str:
+    seconds = span.total_seconds()
+    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"

@@ -1,0 +1,128 @@
+"""One game move by move, alone or beside its mirrored twin."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_safe
+
+from bots.report import Report
+from games.archive import PlayedGame
+from games.registry import all_games
+from games.scene import Call
+from league.charts import Point, Series, line_chart
+from league.models import Match
+from league.queries.records import played_games, record_of
+from league.views.watch.films import Film
+from league.views.watch.matches import find_match
+from league.views.watch.parameters import whole_number
+
+
+class Step(NamedTuple):
+    """A line in the list of moves. The first is the deal, which has no player."""
+
+    player: str
+    move: str
+    calls: list[Call]
+    printed: list[tuple[str, str]]  # bot and text, for that bot's owner alone
+
+
+class Divergence(NamedTuple):
+    """The first move at which the two bots, holding the same cards, chose differently."""
+
+    number: int
+    choices: list[tuple[str, str]]  # bot and what it did
+
+
+@require_safe
+def page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    match, games = _played(pk, number)
+    game = all_games()[match.game]
+    seat = whole_number(request, "seat")
+    if seat not in range(game.seats(game.parse_options(match.options))):
+        seat = None
+    index, with_twin = number - 1, "twin" in request.GET
+    films = [
+        Film.of(match, each, games[each], None if seat is None else [seat])
+        for each in ([index, index ^ 1] if with_twin else [index])
+    ]
+    divergence = first_divergence(*films) if with_twin else None
+    start = whole_number(request, "move")
+    if start is None:
+        start = divergence.number if divergence else 0
+    reports = _own_reports(request, match)
+    context: dict[str, Any] = {
+        "match": match,
+        "film": films[0],
+        "seat": seat,
+        "with_twin": with_twin,
+        "divergence": divergence,
+        "has_log": bool(reports),
+        "is_last": number == len(games),
+        "reels": [(film, _steps(film, reports), _score_chart(film)) for film in films],
+        "replay": {"games": [f.for_browser() for f in films], "pov": seat or 0, "start": start},
+    }
+    return render(request, "watch/replay.html", context)
+
+
+@require_safe
+def download(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    match, games = _played(pk, number)
+    line = record_of(match, number - 1, games[number - 1]).to_json() + b"\n"
+    disposition = content_disposition_header(True, f"match-{pk}-game-{number}.jsonl")
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(line, content_type="application/x-ndjson", headers=headers)
+
+
+def first_divergence(game: Film, twin: Film) -> Divergence | None:
+    """None if both made the same moves for as long as both games lasted."""
+    for number, (one, other) in enumerate(zip(game.moves, twin.moves, strict=False), start=1):
+        if one != other:
+            played = [(film, film.scenes[number].last) for film in (game, twin)]
+            return Divergence(number, [(f.names[p.seat], p.text) for f, p in played if p])
+    return None
+
+
+def _played(pk: int, number: int) -> tuple[Match, list[PlayedGame]]:
+    match = find_match(pk)
+    games = played_games(match)
+    if not 1 <= number <= len(games) or match.game not in all_games():
+        raise Http404
+    return match, games
+
+
+def _own_reports(request: HttpRequest, match: Match) -> list[tuple[str, Report]]:
+    mine = {v.pk: v.bot.name for v in match.versions if v.bot.belongs_to(request.user)}
+    sides = match.participants.filter(version__in=mine)
+    return [(mine[side.version_id], side.report) for side in sides]
+
+
+def _steps(film: Film, reports: list[tuple[str, Report]]) -> list[Step]:
+    printed = defaultdict(list)
+    for name, report in reports:
+        entries = [(entry.game, entry.turn, entry.text) for entry in report.output]
+        entries += [(fault.game, fault.turn, fault.detail) for fault in report.faults]
+        for game, turn, text in entries:
+            if game == film.index:
+                # What a bot printed while it thought belongs to the move that came of it.
+                printed[0 if turn is None else min(turn + 1, len(film.moves))].append((name, text))
+    return [
+        Step(
+            player=film.names[scene.last.seat] if scene.last else "",
+            move=scene.last.move if scene.last else "",
+            calls=scene.calls,
+            printed=printed[position],
+        )
+        for position, scene in enumerate(film.scenes)
+    ]
+
+
+def _score_chart(film: Film) -> SafeString:
+    series = [
+        Series(name, [Point(move, scene.scores[side]) for move, scene in enumerate(film.scenes)])
+        for side, name in enumerate(film.names[:2])
+    ]
+    return line_chart(series, title=f"Points after each move of game {film.number}", x_title="Move")

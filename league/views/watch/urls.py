@@ -1,0 +1,18 @@
+from django.urls import path
+
+from league.views.watch import featured, home, leaderboard, leagues, matches, replay, schedule
+
+urlpatterns = [
+    path("", home.page, name="home"),
+    path("live/", home.live, name="home-live"),
+    path("featured/", featured.next_game, name="featured-game"),
+    path("leaderboard/", leaderboard.page, name="leaderboard"),
+    path("leaderboard/live/", leaderboard.live, name="leaderboard-live"),
+    path("leagues/", leagues.index, name="league-list"),
+    path("leagues/<slug:slug>/", leagues.page, name="league-detail"),
+    path("leagues/<slug:slug>/live/", leagues.live, name="league-live"),
+    path("leagues/<slug:slug>/schedule/", schedule.live, name="league-schedule"),
+    path("matches/<int:pk>/", matches.page, name="match-detail"),
+    path("matches/<int:pk>/games/<int:number>/", replay.page, name="replay"),
+    path("matches/<int:pk>/games/<int:number>/record/", replay.download, name="game-record"),
+]
