@@ -18,6 +18,7 @@ SITE_COMMANDS = {
     "web": "Run only the web server",
     "worker": "Run only one worker",
     "scheduler": "Run only the scheduler",
+    "alive": "Check one worker or the scheduler, for a container's health check",
 }
 
 

@@ -2,12 +2,12 @@
 
 import logging
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from league import outages
 from league.services.errors import Refused, Throttled
 
 logger = logging.getLogger(__name__)
@@ -39,14 +39,10 @@ class ExplainFailures(MiddlewareMixin):
             if isinstance(error, Throttled):
                 response["Retry-After"] = error.retry_after
             return response
-        if isinstance(error, OperationalError | InterfaceError):
-            logger.error("The database failed: %s", error)
-            return _outage(request, DISK_FULL if is_disk_full(error) else DATABASE_DOWN)
+        if outages.is_outage(error):
+            logger.error("%s", outages.explain(error))
+            return _outage(request, DISK_FULL if outages.is_disk_full(error) else DATABASE_DOWN)
         return None
-
-
-def is_disk_full(error: Exception) -> bool:
-    return any(sign in str(error) for sign in ("disk is full", "No space left", "disk I/O error"))
 
 
 def _outage(request: HttpRequest, detail: str) -> HttpResponse:

@@ -19,6 +19,7 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
     worker_redirect_stdouts=False,
+    worker_timer_precision=0.05,  # an exhibition's pace is a task's countdown
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL

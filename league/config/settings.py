@@ -17,13 +17,13 @@ def _shipped(folder: str) -> Path:
 DOCS_DIR = _shipped("docs")
 DATA_DIR = env.data_folder()
 ROLE = env.text("TRUNFO_ROLE")
-REDIS_URL = env.url("REDIS_URL", schemes=("redis", "rediss"))
-SITE_URL = env.url("TRUNFO_URL", schemes=("http", "https")).rstrip("/")
+REDIS_URL = env.redis_url()
+SITE_URL = env.site_url()
 TRUST_AUTHORS = env.flag("TRUNFO_TRUST_AUTHORS")
 LEASE_SECONDS = env.number("TRUNFO_LEASE_SECONDS", default=15, least=3)
 MAX_SOCKETS = env.number("TRUNFO_MAX_SOCKETS", default=5000, least=1)
 MAX_SOCKETS_PER_ADDRESS = env.number("TRUNFO_MAX_SOCKETS_PER_ADDRESS", default=1000, least=1)
-TRUSTED_PROXIES = env.text("TRUNFO_TRUSTED_PROXIES", default="127.0.0.1,::1")
+TRUSTED_PROXIES = env.trusted_proxies()
 
 DEBUG = env.flag("TRUNFO_DEBUG")
 SECRET_KEY = env.text("TRUNFO_SECRET_KEY") or env.generated_secret(DATA_DIR)
@@ -36,7 +36,7 @@ if SITE_URL.startswith("https://"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Only the web server needs the apps that draw pages; workers start faster without them.
-_DRAWS_PAGES = ROLE not in ("worker", "scheduler")
+_DRAWS_PAGES = ROLE not in ("worker", "scheduler", "alive")
 INSTALLED_APPS = ["league", "django.contrib.auth", "django.contrib.contenttypes"]
 INSTALLED_APPS += ["django.contrib.sessions"]
 if _DRAWS_PAGES:
@@ -83,10 +83,10 @@ STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True  # so that no install has a collectstatic step
 SERVESTATIC_AUTOREFRESH = DEBUG
 
-DATABASES = {"default": env.database(DATA_DIR, pooled=ROLE == "web", stall_seconds=LEASE_SECONDS)}
+DATABASES = {"default": env.database(DATA_DIR, role=ROLE, stall_seconds=LEASE_SECONDS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
-TIME_ZONE = env.text("TRUNFO_TIME_ZONE", default="UTC")
+TIME_ZONE = env.time_zone()
 
 AUTH_USER_MODEL = "league.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -106,19 +106,51 @@ MAX_BODY_BYTES = DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 11 
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 DATA_UPLOAD_MAX_NUMBER_FILES = 2
 
-REST_FRAMEWORK: dict[str, Any] = {}
-SPECTACULAR_SETTINGS: dict[str, Any] = {}
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "league.api.access.HashedTokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["league.api.access.IsInAudience"],
+    "DEFAULT_PARSER_CLASSES": [
+        "league.api.formats.JsonParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "league.api.formats.OneFormat",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "league.api.pagination.CursorPages",
+    "DEFAULT_SCHEMA_CLASS": "league.api.schema.Described",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "league.api.errors.explain",
+    "UNICODE_JSON": False,  # an error may quote text that UTF-8 cannot encode
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS: dict[str, Any] = {
+    "TITLE": "Trunfo",
+    "DESCRIPTION": "A league for card-playing bots. The site's /docs/api/ page is the guide.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [],  # choices stay where they are used, as many are called "status"
+}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
+            "class": "league.config.logs.LineFormatter",
             "format": f"%(asctime)s %(levelname)-7s {ROLE or 'trunfo'}[%(process)d] %(message)s",
             "datefmt": "%Y-%m-%d %H:%M:%S",
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "filters": {"news": {"()": "league.config.logs.NoRepeats"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["news"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "league": {"level": env.log_level()},

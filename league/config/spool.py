@@ -52,4 +52,4 @@ class Channel(virtual.Channel):
 
 
 class Transport(filesystem.Transport):
-    Channel = Channel
+    Channel = Channel  # type: ignore[assignment]

@@ -1,7 +1,10 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
+
+from league.api.errors import no_such_route
 
 urlpatterns = [
     path("api/v1/", include("league.api.urls")),
+    re_path("^api/", no_such_route),
     path("", include("league.views.accounts.urls")),
     path("", include("league.views.bots.urls")),
     path("", include("league.views.console.urls")),

@@ -6,8 +6,9 @@ import sys
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
-from django.db import InterfaceError, OperationalError
+from django.db import Error
 
+from league import outages
 from league.management.supervisor import exit_with_supervisor
 from league.services.errors import Refused
 
@@ -25,8 +26,10 @@ def run_site_command(arguments: list[str]) -> int:
     except (ImproperlyConfigured, Refused) as error:
         print(error, file=sys.stderr)
         return 1
-    except (OperationalError, InterfaceError) as error:
-        print("The database failed:", " ".join(str(error).split()), file=sys.stderr)
+    except (Error, OSError) as error:
+        if not outages.is_outage(error):
+            raise
+        print(outages.explain(error), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

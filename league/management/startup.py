@@ -1,49 +1,52 @@
-"""Getting a data folder and its database ready."""
+"""Getting the database ready for a command."""
 
-import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
+from league import schema
+from league.management import folder
+from league.models import SigningKey
 from league.services.errors import Refused
+from league.services.locks import Lock
 from league.services.uploads import install_house_bots
 
 
-def needs_migrating() -> bool:
-    executor = MigrationExecutor(connection)
-    known = executor.loader.disk_migrations
-    if any(key[0] == "league" and key not in known for key in executor.loader.applied_migrations):
-        raise Refused("This database was written by a newer Trunfo. Upgrade Trunfo to open it.")
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+@contextmanager
+def turn_to_migrate() -> Iterator[None]:
+    """Commands that start together on a new database take turns here."""
+    if connection.vendor == "sqlite":
+        with folder.turn_to_migrate():
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [int(Lock.MIGRATIONS)])
+        yield  # after a failure, the lock ends with the process
+        cursor.execute("SELECT pg_advisory_unlock(%s)", [int(Lock.MIGRATIONS)])
 
 
 def prepare_site() -> None:
-    """Commands that start together on a new folder take turns here."""
-    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if needs_migrating():
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        install_house_bots()
-
-
-def require_migrated() -> None:
-    if needs_migrating():
-        raise Refused("The database is not up to date. Run `trunfo migrate` first.")
+    if schema.needs_migrating():
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    install_house_bots()
 
 
 @contextmanager
-def sole_server() -> Iterator[None]:
-    """The kernel drops the lock however its holder ends, so it is never stale."""
-    with (settings.DATA_DIR / "serve.lock").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Refused(
-                f"Another `trunfo serve` is using the data folder {settings.DATA_DIR}. "
-                "Stop it first, or set TRUNFO_DATA to another folder."
-            ) from None
+def running_role() -> Iterator[None]:
+    """The life of a web process, a worker or the scheduler."""
+    with folder.shared_use():
+        if schema.needs_migrating():
+            raise Refused("The database is not up to date. Run `trunfo migrate` first.")
         yield
+
+
+def share_secret_key() -> None:
+    """Web processes that share no disk agree on the generated key of the first to start."""
+    if connection.vendor == "postgresql" and not os.environ.get("TRUNFO_SECRET_KEY", "").strip():
+        shared, _ = SigningKey.objects.get_or_create(id=1, defaults={"key": settings.SECRET_KEY})
+        # The environment carries it to the processes that this one starts.
+        settings.SECRET_KEY = os.environ["TRUNFO_SECRET_KEY"] = shared.key

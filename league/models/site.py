@@ -69,6 +69,15 @@ class Heartbeat(models.Model):
         return self.name
 
 
+class SigningKey(models.Model):
+    """Django's secret key, for web processes that were given none and share no disk."""
+
+    key = models.TextField()
+
+    def __str__(self) -> str:
+        return "The signing key"
+
+
 class RateCount(models.Model):
     """A throttle's tally. It lives here so that all web processes share it."""
 

@@ -13,6 +13,7 @@ from league.models import Bot, League
 class Lock(IntEnum):
     CATALOGUE = 0x7472_0001  # names, slugs and quotas
     EVENTS = 0x7472_0002
+    MIGRATIONS = 0x7472_0003
 
 
 def hold(lock: Lock) -> None:

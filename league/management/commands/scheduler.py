@@ -1,7 +1,7 @@
 from typing import Any
 
 from league.management.base import SiteCommand
-from league.management.startup import require_migrated
+from league.management.startup import running_role
 from league.work.scheduler import run_scheduler
 
 
@@ -9,5 +9,5 @@ class Command(SiteCommand):
     help = "Run only the scheduler: it starts due leagues, feeds ladders and requeues lost work."
 
     def handle(self, *_: str, **__: Any) -> None:
-        require_migrated()
-        run_scheduler()
+        with running_role():
+            run_scheduler()

@@ -7,8 +7,9 @@ from django.conf import settings
 from django.db import connection
 
 from league.config.web import accept_names_for, listen
+from league.management import folder
 from league.management.base import SiteCommand, add_address_arguments, positive
-from league.management.startup import prepare_site, sole_server
+from league.management.startup import prepare_site, share_secret_key
 from league.management.supervisor import Child, Supervisor
 from league.models import Heartbeat
 from league.services import claims, operator, tokens
@@ -31,9 +32,10 @@ class Command(SiteCommand):
 
     def handle(self, *_: str, **options: Any) -> None:
         host, workers = options["host"], options["workers"]
-        with sole_server(), listen(host, options["port"]) as listener:
+        with folder.sole_server(), folder.shared_use(), listen(host, options["port"]) as listener:
             accept_names_for(host)
             prepare_site()
+            share_secret_key()
             if connection.vendor == "sqlite":  # no worker elsewhere can be using it
                 Heartbeat.objects.all().delete()
                 claims.requeue_all()

@@ -6,7 +6,7 @@ from django.db import connection
 
 from league.config.web import accept_names_for, listen, run_web
 from league.management.base import SiteCommand, add_address_arguments, positive
-from league.management.startup import require_migrated
+from league.management.startup import running_role, share_secret_key
 from league.services.uploads import install_house_bots
 
 
@@ -22,8 +22,9 @@ class Command(SiteCommand):
         if options["descriptor"] is not None:
             run_web(socket.socket(fileno=options["descriptor"]))
             return
-        require_migrated()
-        install_house_bots()
-        connection.close()
-        accept_names_for(options["host"])
-        run_web(listen(options["host"], options["port"]), options["processes"])
+        with running_role():
+            install_house_bots()
+            share_secret_key()
+            connection.close()
+            accept_names_for(options["host"])
+            run_web(listen(options["host"], options["port"]), options["processes"])

@@ -3,7 +3,7 @@ from typing import Any
 
 from league.config.celery import MATCH_QUEUE, TABLE_QUEUE
 from league.management.base import SiteCommand
-from league.management.startup import require_migrated
+from league.management.startup import running_role
 from league.work.worker import run_match_worker, run_table_worker
 
 
@@ -20,6 +20,6 @@ class Command(SiteCommand):
         )
 
     def handle(self, *_: str, **options: Any) -> None:
-        require_migrated()
         plays_matches = options["queue"] == MATCH_QUEUE
-        raise SystemExit(run_match_worker() if plays_matches else run_table_worker())
+        with running_role():
+            raise SystemExit(run_match_worker() if plays_matches else run_table_worker())

@@ -1,0 +1,43 @@
+"""Log lines that are safe to show: one line a message, no secrets, and no floods."""
+
+import logging
+import re
+import time
+
+REPEAT_AFTER_SECONDS = 30
+# Django names the path of a request that failed, and some paths are keys. So are URLs' passwords.
+_SECRETS = re.compile(r"(?<=/link/)[\w-]+|(?<=/play/)[\w-]{16,}|(?<=://)[^/@\s]+(?=@)")
+
+
+def printable(text: str) -> str:
+    """Users' text must neither forge a line nor steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+class LineFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record.message = record.getMessage().strip()
+        record.asctime = self.formatTime(record, self.datefmt)
+        lines = [self.formatMessage(record)]
+        if record.exc_info:
+            lines += [f"    {line}" for line in self.formatException(record.exc_info).split("\n")]
+        return _SECRETS.sub("***", "\n".join(map(printable, lines)))
+
+
+class NoRepeats(logging.Filter):
+    """During an outage every retry has the same complaint."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+        self._since = time.monotonic()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING:
+            return True
+        if time.monotonic() - self._since > REPEAT_AFTER_SECONDS:
+            self._said, self._since = set(), time.monotonic()
+        message = record.getMessage()
+        is_news = message not in self._said
+        self._said.add(message)
+        return is_news
