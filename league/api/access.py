@@ -1,0 +1,52 @@
+"""Who is calling, and whether a route is for them. The services have the last word."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from rest_framework import authentication, permissions
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from league.models import ApiToken, User
+from league.services.bots import require_owner
+from league.services.tokens import use_token
+
+if TYPE_CHECKING:
+    from rest_framework.views import APIView
+
+
+class Audience(StrEnum):
+    ANYONE = "anyone"
+    USERS = "users"
+    OWNER = "the bot's owner"
+    ADMINS = "admins"
+
+
+def audience_of(view: Any, method: str | None) -> Audience:
+    return Audience(view.readers if method in permissions.SAFE_METHODS else view.writers)
+
+
+class HashedTokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        token = use_token(key)
+        if token is None:
+            raise AuthenticationFailed(
+                "This token is unknown or was revoked. Make a new one on your account page."
+            )
+        return token.user, token
+
+
+class IsInAudience(permissions.BasePermission):
+    message = "Only an admin can do that."
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        audience = audience_of(view, request.method)
+        if audience is Audience.ADMINS:
+            return request.user.is_staff
+        return audience is Audience.ANYONE or request.user.is_authenticated
+
+    def has_object_permission(self, request: Request, view: "APIView", obj: Any) -> bool:
+        if audience_of(view, request.method) is Audience.OWNER:
+            assert isinstance(request.user, User)
+            require_owner(request.user, getattr(obj, "bot", obj))
+        return True

@@ -1,0 +1,33 @@
+"""The OpenAPI schema, and the page that shows it."""
+
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from league.api.base import Resource
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    return dict(SchemaGenerator().get_schema(public=True))
+
+
+@extend_schema(tags=["Site"])
+class Schema(Resource):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def retrieve(self, request: Request) -> Response:
+        """Read this API's OpenAPI schema"""
+        return Response(openapi())
+
+
+@require_safe
+def reference(request: HttpRequest) -> HttpResponse:
+    return render(request, "docs/reference.html", {"schema": openapi()})

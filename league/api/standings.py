@@ -1,0 +1,85 @@
+"""A league's tables and exports."""
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.registry import get_game
+from league.api import downloads
+from league.api.base import Fields, Resource
+from league.models import League
+from league.queries.records import league_json_lines
+from league.queries.spreadsheet import standings_csv
+from league.queries.standings import standings
+from league.services.entries import games_of
+from league.services.errors import Refused
+
+
+class StandingSerializer(Fields):
+    """Wins, draws and losses count games. The interval is a 95% one."""
+
+    rank = serializers.IntegerField(allow_null=True, help_text="Null until it has played.")
+    bot = serializers.CharField(source="bot.slug", help_text="Its slug.")
+    name = serializers.CharField(source="bot.name")
+    owner = serializers.CharField(source="bot.owner.username", allow_null=True)
+    version = serializers.IntegerField()
+    elo = serializers.FloatField()
+    elo_low = serializers.FloatField()
+    elo_high = serializers.FloatField()
+    wins = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    games = serializers.IntegerField()
+    clear_of_next = serializers.BooleanField(help_text="Whether it is surely above the next row.")
+    set_aside = serializers.BooleanField(help_text="Whether it kept failing, and plays no more.")
+    by_game = serializers.DictField(child=serializers.FloatField(), help_text="Its Elo in each.")
+
+
+class GameQuery(Fields):
+    game = serializers.CharField(required=False, help_text="Without it, all games together.")
+
+
+@extend_schema(tags=["Standings"])
+class Standings(Resource):
+    queryset = League.objects.all()
+    lookup_field = lookup_url_kwarg = lookup_value_converter = "slug"
+
+    @extend_schema(parameters=[GameQuery], responses=StandingSerializer(many=True))
+    @action(detail=True)
+    def standings(self, request: Request, slug: str) -> Response:
+        """List the standings
+
+        The best comes first. The overall table gives the mean of a bot's ratings.
+        """
+        return self.listing(standings(*self._table()), StandingSerializer)
+
+    @extend_schema(parameters=[GameQuery], responses={(200, downloads.CSV): OpenApiTypes.STR})
+    def standings_csv(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """Export the standings as CSV"""
+        league, game = self._table()
+        name = f"{slug}-{game or 'overall'}.csv"
+        lines = standings_csv(standings(league, game))
+        return downloads.download(lines, name=name, media_type=downloads.CSV)
+
+    @extend_schema(responses={(200, downloads.JSON_LINES): OpenApiTypes.STR})
+    def games(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """Export every game as JSON Lines
+
+        One record a line, from the finished matches in the order of the schedule.
+        """
+        league = self.get_object()
+        for game in games_of(league):
+            get_game(game)  # an error cannot be sent once the stream has begun
+        chunks = league_json_lines(league)
+        return downloads.download(chunks, name=f"{slug}.jsonl", media_type=downloads.JSON_LINES)
+
+    def _table(self) -> tuple[League, str | None]:
+        league, game = self.get_object(), self.asked(GameQuery).get("game")
+        if game and game not in (games := games_of(league)):
+            played = " and ".join(sorted(games))
+            raise Refused(f"{league} plays {played}, not {game}.", field="game")
+        return league, game

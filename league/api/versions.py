@@ -1,0 +1,171 @@
+"""A bot's versions: uploads, their verdicts and their source."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django_filters import ChoiceFilter
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from league.api import downloads
+from league.api.access import Audience
+from league.api.base import Fields, Resource, find
+from league.api.fields import text
+from league.api.filters import Filters
+from league.models import Bot, Version
+from league.queries.sources import Source, version_diff
+from league.services import uploads
+
+
+class VersionSerializer(serializers.ModelSerializer[Version]):
+    """`problem`, `file` and `line` say why it was rejected, and are null for all but its owner."""
+
+    PRIVATE = ("problem", "file", "line", "log")
+
+    games = serializers.ListField(child=serializers.CharField())
+    problem = serializers.CharField(allow_null=True)
+    file = serializers.CharField(allow_null=True)
+
+    class Meta:
+        model = Version
+        fields = ["number", "status", "progress", "games", "note", "created_at"]
+        fields += ["problem", "file", "line"]
+
+    def to_representation(self, instance: Version) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        if not instance.bot.belongs_to(self.context["request"].user):
+            shown.update({name: None for name in self.PRIVATE if name in shown})
+        return shown
+
+
+class VersionDetailSerializer(VersionSerializer):
+    """A version, with what it printed during its check (for its owner)."""
+
+    log = serializers.CharField(allow_null=True)
+
+    class Meta(VersionSerializer.Meta):
+        fields = [*VersionSerializer.Meta.fields, "log"]
+
+
+class UploadSerializer(Fields):
+    file = serializers.FileField(
+        required=False, allow_empty_file=True, help_text="One .py file or a zip, up to 10 MiB."
+    )
+    code = text("The source of a one-file bot, in place of `file`.", trim_whitespace=False)
+    note = text("What is new in this version.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        file, code = attrs.pop("file", None), attrs.pop("code", "")
+        if (file is None) == (not code):
+            message = "Send the bot either as a multipart file here, or as text in 'code'."
+            raise serializers.ValidationError({"file": message})
+        if file is None:
+            return {**attrs, "filename": "bot.py", "data": code.encode()}
+        return {**attrs, "filename": file.name, "data": file.read()}
+
+
+class BundledFileSerializer(Fields):
+    path = serializers.CharField()
+    size = serializers.IntegerField(help_text="In bytes.")
+
+
+class SourceFileSerializer(BundledFileSerializer):
+    text = serializers.CharField(allow_null=True, help_text="Null for a binary file.")
+    is_cut = serializers.BooleanField(help_text="True if only the download has all of it.")
+
+
+class FileChangeSerializer(Fields):
+    path = serializers.CharField()
+    change = serializers.CharField(help_text="`added`, `removed` or `changed`.")
+    diff = serializers.CharField(help_text="A unified diff.")
+    skipped = serializers.CharField(help_text="Why there is no diff, if there is none.")
+
+
+class SourceQuery(Fields):
+    path = serializers.CharField(default="bot.py", trim_whitespace=False)
+
+
+class DiffQuery(Fields):
+    against = serializers.IntegerField(
+        required=False, min_value=1, help_text="The older version; by default the one before."
+    )
+
+
+class VersionFilters(Filters):
+    status = ChoiceFilter(choices=Version.Status.choices)
+
+
+@extend_schema(tags=["Versions"])
+class Versions(Resource):
+    queryset = Version.objects.none()
+    serializer_class = VersionDetailSerializer
+    filterset_class = VersionFilters
+    lookup_field = lookup_url_kwarg = "number"
+    writers = Audience.OWNER
+
+    @cached_property
+    def bot(self) -> Bot:
+        return find(Bot.objects.all(), slug=self.kwargs["slug"])
+
+    def get_queryset(self) -> QuerySet[Version]:
+        return self.bot.versions.defer("log").order_by("pk")
+
+    @extend_schema(responses=VersionSerializer(many=True))
+    def list(self, request: Request, slug: str) -> Response:
+        """List a bot's versions"""
+        return self.listing(shape=VersionSerializer)
+
+    @extend_schema(request=UploadSerializer, responses={201: VersionDetailSerializer})
+    def create(self, request: Request, slug: str) -> Response:
+        """Upload a version
+
+        It takes over once its check passes. A rejected one never displaces the one that works.
+        """
+        self.check_object_permissions(request, self.bot)
+        upload = self.sent(UploadSerializer)
+        return self.answer(
+            uploads.add_version(actor=self.actor, bot=self.bot, **upload), status=201
+        )
+
+    def retrieve(self, request: Request, slug: str, number: int) -> Response:
+        """Read a version and its verdict"""
+        return self.answer(self.get_object())
+
+    @extend_schema(responses=BundledFileSerializer(many=True), filters=False)
+    @action(detail=True, readers=Audience.OWNER)
+    def files(self, request: Request, slug: str, number: int) -> Response:
+        """List a version's files"""
+        sizes = Source(self.get_object()).sizes
+        files = [{"path": path, "size": size} for path, size in sizes.items()]
+        return self.listing(files, BundledFileSerializer)
+
+    @extend_schema(parameters=[SourceQuery], responses=SourceFileSerializer)
+    @action(detail=True, readers=Audience.OWNER)
+    def source(self, request: Request, slug: str, number: int) -> Response:
+        """Read one of a version's files"""
+        source, path = Source(self.get_object()), self.asked(SourceQuery)["path"]
+        if path not in source.sizes:
+            raise NotFound(f"This version has no file {path}.")
+        return self.answer(source.file(path), SourceFileSerializer)
+
+    @extend_schema(parameters=[DiffQuery], responses=FileChangeSerializer(many=True), filters=False)
+    @action(detail=True, readers=Audience.OWNER)
+    def diff(self, request: Request, slug: str, number: int) -> Response:
+        """Compare a version with another"""
+        new = self.get_object()
+        old = find(self.get_queryset(), number=self.asked(DiffQuery).get("against", number - 1))
+        return self.listing(version_diff(old, new), FileChangeSerializer)
+
+    @extend_schema(responses={(200, downloads.ZIP): OpenApiTypes.BINARY})
+    @action(detail=True, readers=Audience.OWNER)
+    def download(self, request: Request, slug: str, number: int) -> StreamingHttpResponse:
+        """Download a version as a zip"""
+        chunks = iter([bytes(self.get_object().bundle.archive)])
+        return downloads.download(chunks, name=f"{slug}-v{number}.zip", media_type=downloads.ZIP)
