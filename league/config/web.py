@@ -20,7 +20,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if getattr(error, "errno", 0) > 0 else error
+        number = getattr(error, "errno", 0)
+        cause = os.strerror(number) if number > 0 else error
         raise Refused(
             f"Cannot listen on {host} port {port}: {cause}. Choose another with --host or --port."
         ) from error

@@ -1,54 +1,39 @@
 """Which ladder match would teach the most."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from league.maths.fit import ELO_PER_LOGIT, Z_95
+from league.maths.fit import ELO_PER_LOGIT, Fit, Floats
 
 
-@dataclass(frozen=True)
-class Rung:
-    player: int
-    author: int | None
-    elo: float
-    margin: float
+class Matchmaker:
+    """Ranks pairings by how much rating variance, over the whole ladder, a match would remove.
 
-
-def most_informative(
-    rungs: Sequence[Rung],
-    met: Mapping[tuple[int, int], int],
-    games: int,
-    including: int | None = None,
-) -> tuple[int, int] | None:
-    """The two players whose match is expected to remove the most rating variance.
-
-    Bots of one author never meet, so none can be fed wins. `met` counts earlier matches by
-    (lower, higher) player: a repeated pairing is discounted, since it measures only those two
-    against each other.
+    `authors` has every player on the ladder, by its index in the fit. Bots of one author never
+    meet, so none can be fed wins; a house bot has no author.
     """
-    if len(rungs) < 2:
-        return None
-    strength = np.array([rung.elo for rung in rungs]) / ELO_PER_LOGIT
-    variance = (np.array([rung.margin for rung in rungs]) / Z_95 / ELO_PER_LOGIT) ** 2
-    information = games / (2 * np.cosh((strength[:, None] - strength) / 2)) ** 2
-    gain = information * (variance[:, None] ** 2 + variance**2)
-    gain /= 1 + information * (variance[:, None] + variance)
 
-    index = {rung.player: position for position, rung in enumerate(rungs)}
-    repeats = np.ones_like(gain)
-    for (one, other), count in met.items():
-        if one in index and other in index:
-            repeats[index[one], index[other]] = repeats[index[other], index[one]] = 1 + count
-    gain /= np.sqrt(repeats)
+    def __init__(self, fitted: Fit, authors: Mapping[int, int | None], games: int) -> None:
+        self.players = np.array(list(authors), dtype=np.int64)
+        strength = fitted.elo[self.players] / ELO_PER_LOGIT
+        covariance = fitted.covariance[np.ix_(self.players, self.players)] / ELO_PER_LOGIT**2
+        information = games / (2 * np.cosh((strength[:, None] - strength) / 2)) ** 2
+        # One more match is a rank-one update of the covariance; this is what its trace loses.
+        removed = information * _of_differences(covariance @ covariance)
+        removed /= 1 + information * _of_differences(covariance)
+        label = np.array([-1 - p if author is None else author for p, author in authors.items()])
+        self.gain = np.where(label[:, None] != label, np.maximum(removed, 0), -1)
 
-    # An authorless house bot gets a label of its own, which also keeps it from meeting itself.
-    author = np.array([-rung.player if rung.author is None else rung.author for rung in rungs])
-    allowed = author[:, None] != author
-    if including is not None:
-        allowed[np.arange(len(rungs)) != index[including]] = False
-    if not allowed.any():
-        return None
-    row, column = divmod(int(np.where(allowed, gain, -1).argmax()), len(rungs))
-    return rungs[row].player, rungs[column].player
+    def best(self, one_of: Collection[int], against: Collection[int]) -> tuple[int, int] | None:
+        rows, columns = np.isin(self.players, list(one_of)), np.isin(self.players, list(against))
+        gain = np.where(rows[:, None] & columns, self.gain, -1)
+        if gain.max(initial=-1) < 0:
+            return None
+        row, column = divmod(int(gain.argmax()), len(self.players))
+        return int(self.players[row]), int(self.players[column])
+
+
+def _of_differences(matrix: Floats) -> Floats:
+    """The quadratic form of `matrix` at each difference of two players."""
+    return matrix.diagonal()[:, None] + matrix.diagonal() - 2 * matrix

@@ -43,7 +43,8 @@ def progress(league: League) -> Progress:
     time_left = None
     if league.status == League.Status.RUNNING and not league.is_ladder and done:
         played = league.matches.exclude(finished_at=None).order_by("-finished_at")
-        spans = [end - start for start, end in played.values_list("started_at", "finished_at")[:50]]
+        latest = played.values_list("started_at", "finished_at")[:50]
+        spans = [end - start for start, end in latest if start and end]
         if spans:
             each = sum(spans, timedelta()) / len(spans)
             time_left = each * (queued + running / 2) / max(heartbeats.match_workers(), 1)

@@ -1,12 +1,15 @@
 """The open ladder: it has no schedule, and picks each match as it goes."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
+import numpy as np
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
-from league.maths.ladder import Rung, most_informative
+from league.maths.fit import fit
+from league.maths.ladder import Matchmaker
 from league.models import Contest, Entry, League, Match, Standing, Version
 from league.services import heartbeats, ratings, wake
 from league.services.locks import locked_league
@@ -48,44 +51,50 @@ def top_up(league: League) -> None:
 
 
 def _top_up_contest(league: League, contest: Contest) -> None:
-    standings = contest.standings.filter(listed=True, set_aside="")
-    rows = list(standings.values_list("version", "version__bot__owner", "elo", "margin", "matches"))
-    rungs = [Rung(*row[:4]) for row in rows]
-    pending = list(Match.objects.filter(league=league, contest=contest).pending())
-    busy = {player for match in pending for player in (match.first_id, match.second_id)}
-    newcomers = [player for player, *_, matches in rows if matches == 0 and player not in busy]
-    room = 0 if _is_resting(league, rungs) else max(heartbeats.match_workers(), 1) - len(pending)
-    if not newcomers and room <= 0:
+    """Queue a first match for each newcomer, and a further one for each free worker."""
+    standings = list(
+        contest.standings.order_by("version_id").annotate(author=F("version__bot__owner"))
+    )
+    playing = {place: s for place, s in enumerate(standings) if s.listed and not s.set_aside}
+    pending = Match.objects.filter(league=league, contest=contest).pending()
+    pairings = list(pending.values_list("first", "second"))
+    busy = {version for pairing in pairings for version in pairing}
+    free = {place for place, standing in playing.items() if standing.version_id not in busy}
+    newcomers = [place for place in sorted(free) if playing[place].matches == 0]
+    room = max(heartbeats.match_workers(), 1) - len(pairings)
+    if _is_resting(league, playing.values()):
+        room = 0
+    if len(playing) < 2 or (not newcomers and room <= 0):
         return
-    totals = contest.pairings.values_list("first", "second", "matches")
-    met = {(first, second): matches for first, second, matches in totals}
+    fitted = fit(
+        ratings.pairing_table(contest, standings)[0], np.isin(range(len(standings)), list(playing))
+    )
+    authors = {place: standing.author for place, standing in playing.items()}
+    matchmaker = Matchmaker(fitted, authors, games=2 * league.pairs)
 
-    def queue(among: list[Rung], pairs: int, including: int | None = None) -> bool:
-        pairing = most_informative(among, met, 2 * pairs, including)
-        if pairing:
-            busy.update(pairing)
-            new_match(
-                league=league,
-                contest=contest,
-                game=contest.game,
-                first_id=pairing[0],
-                second_id=pairing[1],
-                pairs=pairs,
-                number=next_number(league),
-                priority=Match.Priority.PLACEMENT if including else Match.Priority.USUAL,
-            )
-        return pairing is not None
+    def queue(pairing: tuple[int, int], pairs: int, priority: Match.Priority) -> None:
+        free.difference_update(pairing)
+        new_match(
+            league=league,
+            contest=contest,
+            game=contest.game,
+            first_id=playing[pairing[0]].version_id,
+            second_id=playing[pairing[1]].version_id,
+            pairs=pairs,
+            number=next_number(league),
+            priority=priority,
+        )
 
-    placement_pairs = min(PLACEMENT_PAIRS, league.pairs)
     for newcomer in newcomers:
-        if newcomer not in busy and queue(rungs, placement_pairs, newcomer):
+        if newcomer in free and (pairing := matchmaker.best([newcomer], playing)):
+            queue(pairing, min(PLACEMENT_PAIRS, league.pairs), Match.Priority.PLACEMENT)
             wake.placers()
-    for _ in range(room):
-        if not queue([rung for rung in rungs if rung.player not in busy], league.pairs):
-            break
+    while room > 0 and (pairing := matchmaker.best(free, free)):
+        queue(pairing, league.pairs, Match.Priority.USUAL)
         wake.players(1)
+        room -= 1
 
 
-def _is_resting(league: League, rungs: list[Rung]) -> bool:
-    settled = all(rung.margin < SETTLED_MARGIN for rung in rungs)
+def _is_resting(league: League, standings: Iterable[Standing]) -> bool:
+    settled = all(standing.margin < SETTLED_MARGIN for standing in standings)
     return settled and timezone.now() - league.served_at < REST

@@ -9,6 +9,7 @@ import numpy as np
 from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
+from numpy.typing import NDArray
 
 from league.maths.classic import classic_elo
 from league.maths.fit import CENTRE, Fit, Results, fit
@@ -73,23 +74,32 @@ def rebuild(league: League) -> None:
     refit_league(league)
 
 
-def refit(league: League, contest: Contest) -> None:
-    standings = list(contest.standings.order_by("version_id"))
+def pairing_table(
+    contest: Contest, standings: Sequence[Standing]
+) -> tuple[Results, NDArray[np.int64]]:
+    """The contest's results, and each pairing's matches, wins, draws and losses.
+
+    A player is a place in `standings`, which has all of the contest's, in order of version.
+    """
     columns = ("first", "second", "matches", "wins", "draws", "losses", *Pairing.PAIR_COUNTS)
     rows = list(contest.pairings.order_by("first_id", "second_id").values_list(*columns))
     table = np.array(rows, dtype=np.int64).reshape(-1, len(columns))
-    first, second, matches, wins, draws, losses = table[:, :6].T
-    versions = np.array([standing.version_id for standing in standings])
-    results = Results(
-        len(standings), versions.searchsorted(first), versions.searchsorted(second), table[:, 6:]
-    )
+    first, second = np.searchsorted([s.version_id for s in standings], table[:, :2]).T
+    return Results(len(standings), first, second, table[:, 6:]), table[:, 2:6]
+
+
+def refit(league: League, contest: Contest) -> None:
+    standings = list(contest.standings.order_by("version_id"))
+    results, counts = pairing_table(contest, standings)
+    matches, wins, draws, losses = counts.T
     listed = _listed_versions(league)
-    fitted = fit(results, np.isin(versions, list(listed)))
+    is_listed = [standing.version_id in listed for standing in standings]
+    fitted = fit(results, np.array(is_listed, dtype=bool))
 
     values = {
         "elo": _classic(league, contest, standings) or fitted.elo.tolist(),
         "margin": fitted.margins.tolist(),
-        "listed": [standing.version_id in listed for standing in standings],
+        "listed": is_listed,
     }
     for field, for_first, for_second in (
         ("matches", matches, matches),

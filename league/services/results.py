@@ -26,7 +26,7 @@ def store_result(match: Match, result: MatchResult) -> bool:
     """False if the match had been taken from this worker, in which case nothing changes."""
     archive = MatchArchive(match=match, games=pack(result.games))
     participants = [_participant(match, result, position) for position in (0, 1)]
-    outcome = {
+    outcome: dict[str, object] = {
         "status": Match.Status.FINISHED,
         "lease_until": None,
         "reason": "",
@@ -98,7 +98,7 @@ def _defeat(played: PlayedGame, side: int) -> int:
 
 def _note_conduct(match: Match, version_id: int, report: Report) -> None:
     """Keep a failing or slow bot from taking the workers from everyone else."""
-    standings = Standing.objects.filter(contest_id=match.contest_id, version_id=version_id)
+    standings = Standing.objects.filter(contest=match.contest, version_id=version_id)
     games = 2 * match.pairs
     if len(report.faults) < games:
         standings.filter(failed_in_a_row__gt=0).update(failed_in_a_row=0)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from django.db import connection
 from django.db.models import Max
@@ -38,7 +39,7 @@ def schedule_round_robin(league: League, versions: Sequence[Version]) -> None:
     _insert(Match(league=league, pairs=league.pairs), _fixtures(fields, league.cycles))
 
 
-def _fixtures(fields: dict[Contest, list[int]], cycles: int) -> Iterator[tuple[object, ...]]:
+def _fixtures(fields: dict[Contest, list[int]], cycles: int) -> Iterator[tuple[Any, ...]]:
     """The games take turns round by round, so that all their tables fill together."""
     number = 0
     by_round = zip_longest(*(rounds(field, cycles) for field in fields.values()), fillvalue=())
@@ -50,7 +51,7 @@ def _fixtures(fields: dict[Contest, list[int]], cycles: int) -> Iterator[tuple[o
                 yield contest.pk, contest.game, first, second, round_number, number, seed
 
 
-def _insert(template: Match, rows: Iterator[tuple[object, ...]]) -> None:
+def _insert(template: Match, rows: Iterator[tuple[Any, ...]]) -> None:
     """`bulk_create` prepares every default again for each row, which dominates a large league."""
     meta = Match._meta
     shared = [f for f in meta.concrete_fields if f.name not in _VARYING and not f.primary_key]
@@ -68,4 +69,4 @@ def _insert(template: Match, rows: Iterator[tuple[object, ...]]) -> None:
         else:
             marks = ", ".join(["%s"] * len(names))
             statement = f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks})"
-            cursor.executemany(statement, (row + values for row in rows))
+            cursor.executemany(statement, (row + values for row in rows))  # type: ignore[arg-type]
