@@ -46,10 +46,10 @@ class Bot(NamedTuple):
         return hook
 
 
-def load_bot(folder: str) -> Bot:
-    """Import `folder`/bot.py. The folder must already be first on `sys.path`."""
+def load_bot(folder: str, entry: str = "bot.py") -> Bot:
+    """Import the bot. For its helpers to be found, the folder must be on `sys.path`."""
     # As a package, so that `from . import helper` works as well as `import helper`.
-    spec = spec_from_file_location(MODULE, f"{folder}/bot.py", submodule_search_locations=[folder])
+    spec = spec_from_file_location(MODULE, f"{folder}/{entry}", submodule_search_locations=[folder])
     assert spec and spec.loader
     sys.modules[MODULE] = module = module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -131,7 +131,8 @@ def _checked(name: str, implementation: pluggy.HookImpl) -> Hook:
         raise _at(function, f"{name} cannot be `async def`. Use a plain `def`.")
     if inspect.isgeneratorfunction(function):
         raise _at(function, f"{name} cannot yield. Use `return`.")
-    offered, wanted = specs[name], []
+    offered = specs[name]
+    wanted: list[str] = []
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind is parameter.VAR_KEYWORD:
             wanted += offered

@@ -1,13 +1,14 @@
 """Plays a match of mirrored pairs between two confined bots."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import msgspec
 
 from bots.limits import Limits
 from bots.report import Fault, Forfeit, Journal, Output, Report
 from bots.sandbox import Sandbox
+from bots.sandbox.pausing import without_preempting
 from bots.seat import Entrant, Seat
 from bots.stats import Tally
 from games import Game, Move, Options, Outcome, State
@@ -22,6 +23,7 @@ __all__ = [
     "Output",
     "Report",
     "play_match",
+    "play_pairs",
     "walkover",
 ]
 
@@ -37,8 +39,6 @@ class MatchSpec(msgspec.Struct, frozen=True):
     pairs: int
     seed: bytes
     limits: Limits = Limits()
-    first_pair: int = 0
-    """Lets several referees each play a part of one match."""
     strikes: int = 3
     """This many faults in a row forfeit the rest."""
 
@@ -54,11 +54,19 @@ class MatchResult(msgspec.Struct):
 
 def play_match(sandbox: Sandbox, spec: MatchSpec, on_game: OnGame | None = None) -> MatchResult:
     """Whatever the bots do gives a result. SandboxError means that we failed: play it again."""
+    return play_pairs(sandbox, spec, range(spec.pairs), on_game)
+
+
+def play_pairs(
+    sandbox: Sandbox, spec: MatchSpec, pairs: Iterable[int], on_game: OnGame | None
+) -> MatchResult:
+    """Only these pairs of a match, so that several referees can share it."""
     confined = sandbox.confined
     referee = _Referee(spec)
     try:
         referee.seat_bots(sandbox)
-        games, seconds = referee.play(on_game)
+        with without_preempting():
+            games, seconds = referee.play(pairs, on_game)
     finally:
         referee.dismiss_bots()
     return referee.result(games, seconds, confined)
@@ -75,7 +83,7 @@ def walkover(spec: MatchSpec, absent: tuple[bool, bool], cause: str) -> MatchRes
     forfeit = Forfeit(cause, "The bot did not play.") if is_ending else Forfeit("crash", cause)
     referee = _Referee(spec)
     referee.withdrawn = {entrant: forfeit for entrant in (0, 1) if absent[entrant]}
-    return referee.result(*referee.play(None), confined=True)
+    return referee.result(*referee.play(range(spec.pairs), None), confined=True)
 
 
 class _Referee:
@@ -101,10 +109,10 @@ class _Referee:
         for seat in (*self.legs[0], *self.legs[1]):
             seat.close()
 
-    def play(self, on_game: OnGame | None) -> tuple[list[PlayedGame], float]:
+    def play(self, pairs: Iterable[int], on_game: OnGame | None) -> tuple[list[PlayedGame], float]:
         spec, games = self.spec, []
         started = time.perf_counter()
-        for pair in range(spec.first_pair, spec.first_pair + spec.pairs):
+        for pair in pairs:
             opening = spec.game.start(spec.options, decks_for(spec.seed, pair))
             for index in (2 * pair, 2 * pair + 1):
                 games.append(self._play_game(index, opening))

@@ -4,28 +4,32 @@ The bot shares this process and can tamper with all of it, so the referee trusts
 """
 
 import reprlib
-from collections.abc import Iterator
 from contextlib import suppress
 from os import read, write
 from random import Random
-from typing import Any
+from typing import Any, NoReturn, cast
 
 from bots import wire
 from bots.blame import explain
-from bots.hookspecs import Clock
-from bots.loader import load_bot
+from bots.hookspecs import Clock, hook_arguments
+from bots.loader import Bot, Hook, load_bot
 from bots.sandbox.libraries import Libraries
-from games import Move, Outcome, get_game
+from bots.wire import ANSWERS, HEADER_BYTES, MOVE, REQUESTS, encode, unpack_header
+from games import Game, Move, Options, Outcome, get_game
 
-Request = tuple[int, int, float, bytes]
+
+def warm_up() -> None:
+    """Pay in the zygote for the first-use costs that each child would otherwise pay again."""
+    hook_arguments()
+    compile("pass", "", "exec")
 
 
 def serve(folder: str, libraries: Libraries) -> None:
     # Released on failure, so that a bot that has filled its memory can still be told so.
     reserve = bytes(1 << 20)
-    write(wire.ANSWERS, wire.GREETING)
+    write(ANSWERS, wire.GREETING)
     try:
-        _play(folder, libraries, _requests())
+        _load(folder, libraries)
     except BaseException as error:
         del reserve
         try:
@@ -34,45 +38,51 @@ def serve(folder: str, libraries: Libraries) -> None:
             failure, trace = wire.Failure("crash", "The bot raised an unreadable exception."), ""
         with suppress(OSError):
             write(2, trace.encode(errors="replace"))
-        write(wire.ANSWERS, wire.encode(failure))
-        read(wire.REQUESTS, 1)  # The referee ends the process once it has read the failure.
+        write(ANSWERS, encode(failure))
+    read(REQUESTS, 1)  # The referee ends the process once it has read the last answer.
 
 
-def _requests() -> Iterator[Request]:
-    unpack, size = wire.HEADER.unpack_from, wire.HEADER.size
-    while message := read(wire.REQUESTS, 4096):
-        kind, length, seed, seconds = unpack(message)
-        payload = message[size:]
-        while len(payload) < length:
-            payload += read(wire.REQUESTS, length - len(payload))
-        yield kind, seed, seconds, payload
+def _receive() -> tuple[int, int, float, bytes]:
+    """The next request's kind, seed, seconds and payload."""
+    message = read(REQUESTS, 4096)
+    kind, length, seed, seconds = unpack_header(message)
+    payload = message[HEADER_BYTES:]
+    while len(payload) < length:
+        payload += read(REQUESTS, length - len(payload))
+    return kind, seed, seconds, payload
 
 
-def _play(folder: str, libraries: Libraries, requests: Iterator[Request]) -> None:
-    _, first_seed, _, payload = next(requests)
+def _load(folder: str, libraries: Libraries) -> None:
+    _, seed, _, payload = _receive()
     load = wire.decode_load(payload)
-    libraries.activate(folder, first_seed)
+    libraries.activate(folder, seed)
     bot = load_bot(folder)
+    mover = bot.mover(load.game) if load.game else None
     loaded = wire.Loaded(bot.games, "game_started" in bot.hooks, "game_ended" in bot.hooks)
-    if load.game is None:
-        write(wire.ANSWERS, wire.encode(loaded))
-        next(requests)
-        return
-    game = get_game(load.game)
-    options = game.parse_options(load.options)
-    mover = bot.mover(game.name)
-    write(wire.ANSWERS, wire.encode(loaded))
+    write(ANSWERS, encode(loaded))
+    if load.game and mover:
+        game = get_game(load.game)
+        _play(bot, mover, game, game.parse_options(load.options))
 
-    decode_view, encode, wants_clock = game.decode_view, wire.encode, "clock" in mover.arguments
+
+def _play(bot: Bot, mover: Hook, game: Game, options: Options) -> NoReturn:
     rng, game_seed = Random(0), None
-    for kind, seed, seconds, payload in requests:
+    # This loop runs for every move, so it fills in one set of arguments instead of Hook.call.
+    choose, arguments = mover.function, dict.fromkeys(mover.arguments, cast(object, rng))
+    wants_view, wants_clock = "view" in arguments, "clock" in arguments
+    decode_view = game.decode_view
+    while True:
+        kind, seed, seconds, payload = _receive()
         if seed != game_seed:
             rng.seed(game_seed := seed)
         answer: wire.Answer = None
-        if kind == wire.MOVE:
+        if kind == MOVE:
             view = decode_view(options, payload)
-            clock = Clock(seconds) if wants_clock else None
-            answer = name_move(mover.call(view=view, rng=rng, clock=clock), view.legal_moves)
+            if wants_view:
+                arguments["view"] = view
+            if wants_clock:
+                arguments["clock"] = Clock(seconds)
+            answer = name_move(choose(**arguments), view.legal_moves)
         elif kind == wire.GAME_STARTED:
             view = decode_view(options, payload)
             bot.hooks["game_started"].call(view=view, rng=rng, clock=Clock(seconds))
@@ -80,7 +90,7 @@ def _play(folder: str, libraries: Libraries, requests: Iterator[Request]) -> Non
             end = wire.decode_ending(payload)
             outcome = Outcome(end.scores, end.winner, end.ending)
             bot.hooks["game_ended"].call(view=decode_view(options, end.view), outcome=outcome)
-        write(wire.ANSWERS, encode(answer))
+        write(ANSWERS, encode(answer))
 
 
 def name_move(returned: Any, legal: tuple[Move, ...]) -> int | str | wire.Failure:

@@ -19,9 +19,9 @@ MAX_TEXT = 800
 
 LOAD, GAME_STARTED, MOVE, GAME_ENDED = range(4)
 
-HEADER = struct.Struct("=BIQd")
+_HEADER = struct.Struct("=BIQd")
 """Kind, length of the payload, seed of the game's `rng`, CPU seconds left."""
-pack_header = HEADER.pack
+HEADER_BYTES, pack_header, unpack_header = _HEADER.size, _HEADER.pack, _HEADER.unpack_from
 
 
 class Load(msgspec.Struct, array_like=True):

@@ -6,7 +6,6 @@ import signal
 import struct
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 from bots.sandbox import landlock, libc, seccomp
 
@@ -57,8 +56,7 @@ def limit_resources(memory_mib: int) -> None:
     _lower(resource.RLIMIT_CORE, 0)
     _lower(resource.RLIMIT_FSIZE, 0)
     _lower(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
-    # macOS refuses this limit; Linux must take it.
-    with suppress() if ON_LINUX else suppress(ValueError, OSError):
+    if ON_LINUX:  # macOS refuses this limit.
         _lower(resource.RLIMIT_AS, memory_mib << 20)
 
 

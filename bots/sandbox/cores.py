@@ -1,11 +1,13 @@
 """Keeps a referee and its bots on one core, where a move costs a fraction of one across cores."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 CAN_PIN = hasattr(os, "sched_setaffinity")
+PROCESSOR_FIELD = 36  # Of /proc/PID/stat, counted from the one after the name.
 
 
 def current_cores() -> list[int]:
@@ -32,9 +34,14 @@ def pin_to_core(index: int) -> None:
     run_on([cores[index % len(cores)]])
 
 
-def pin_here() -> None:
-    """Stay on the core that the kernel chose, so that commands run side by side spread out."""
-    usable_cores()
+@contextmanager
+def staying_on_this_core() -> Iterator[None]:
+    """Keep the core that the kernel chose, so that commands run side by side spread out."""
+    before = current_cores()
     with suppress(OSError):
         fields = Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()
-        run_on([int(fields[36])])
+        run_on([int(fields[PROCESSOR_FIELD])])
+    try:
+        yield
+    finally:
+        run_on(before)

@@ -71,7 +71,7 @@ class Zygote:
             self._missing = self.order("missing")
         return self._missing
 
-    def order(self, *order: object, descriptors: Sequence[int] = ()) -> Any:
+    def order(self, *order: Any, descriptors: Sequence[int] = ()) -> Any:
         """Call a method of `zygote.Nursery`. Both ends are ours, so marshal is safe here."""
         with self._lock:
             reply = b""

@@ -16,6 +16,8 @@ from bots.limits import Limits
 from bots.report import Forfeit
 from bots.sandbox import meters
 from bots.sandbox.owner import ZYGOTE_PATIENCE_SECONDS, Sandbox, SandboxError
+from bots.sandbox.pausing import stop_on_write
+from bots.wire import MAX_ANSWER_BYTES, decode_answer, pack_header
 
 GLANCE_MS = 20
 """How often a silent bot is looked at."""
@@ -25,6 +27,7 @@ MAX_THREADS = 32
 THREAD_CHECK_SECONDS = 0.01
 """Starting threads takes CPU time, so they are counted each time this much has been used."""
 PIPE_BYTES = 65536
+UNREAD = "The bot answered without reading the request."
 SIGCONT, SIGSTOP = int(signal.SIGCONT), int(signal.SIGSTOP)
 
 
@@ -52,6 +55,7 @@ class BotProcess:
         try:
             os.set_blocking(self._requests, False)
             self._await_confinement()
+            self._kernel_stops_it = stop_on_write(self._answers, self.pid)
         except BaseException:
             self.close()
             raise
@@ -64,26 +68,26 @@ class BotProcess:
         """Add `increment` to the clock, and let the bot run until it answers this request."""
         self._allowance += increment
         deadline = self._granted_at + self._allowance
-        unsent = wire.pack_header(kind, len(payload), seed, deadline - self.used) + payload
+        unsent = pack_header(kind, len(payload), seed, deadline - self.used) + payload
         if not self._has_cpu_clock:
             self._asked_at = time.monotonic()
         try:
-            try:
-                unsent = unsent[write(self._requests, unsent) :]
-            except BlockingIOError:
-                pass  # A bot that answers without reading has let its pipe fill up.
+            unsent = unsent[write(self._requests, unsent) :]
             kill(self.pid, SIGCONT)
             if unsent or self._poller.poll(GLANCE_MS) != self._just_an_answer:
                 self._wait(unsent, deadline)
-            message = read(self._answers, wire.MAX_ANSWER_BYTES)
-            kill(self.pid, SIGSTOP)
+            message = read(self._answers, MAX_ANSWER_BYTES)
+            if not self._kernel_stops_it:
+                kill(self.pid, SIGSTOP)
             self.used = used = self._cpu_time()
+        except BlockingIOError:  # Its pipe is full of earlier requests.
+            raise Forfeit("crash", UNREAD) from None
         except OSError:
             self._explain_death()
         if used > deadline or used > self._count_threads_at:
             self._enforce_limits(used, deadline)
         try:
-            return wire.decode_answer(message)
+            return decode_answer(message)
         except (msgspec.MsgspecError, ValueError, RecursionError):
             raise Forfeit("crash", "The bot sent an unreadable message to the referee.") from None
 
@@ -119,8 +123,11 @@ class BotProcess:
                 if not ready[self._answers] & select.POLLIN:
                     raise BrokenPipeError
                 if unsent:
-                    raise Forfeit("crash", "The bot answered without reading the request.")
+                    raise Forfeit("crash", UNREAD)
                 return
+            # The stop for its last answer can, rarely, land after our SIGCONT.
+            if not ready:
+                self._resume()
             self._enforce_limits(self._cpu_time(), deadline)
             queued_before, queued = queued, meters.queued_seconds(self.pid)
             self._waited += waited - (queued - queued_before)
@@ -129,6 +136,11 @@ class BotProcess:
                     "timeout",
                     f"The bot slept or hung: it kept the referee waiting {self._waited:.1f} s.",
                 )
+
+    def _resume(self) -> None:
+        kill(self.pid, SIGCONT)
+        if self._answers in dict(self._poller.poll(0)):  # It answered just before that signal.
+            kill(self.pid, SIGSTOP)
 
     def _enforce_limits(self, used: float, deadline: float) -> None:
         if used > deadline:

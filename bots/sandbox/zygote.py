@@ -84,8 +84,10 @@ def main() -> NoReturn:
     owner = os.getppid()
     gc.disable()
     nursery = Nursery()
+    runner.warm_up()
     os.environ.pop("LD_LIBRARY_PATH", None)
     gc.freeze()  # A child's collections then leave the shared pages alone.
+    gc.set_threshold(5000)
     gc.enable()
     control = socket.socket(fileno=0)
     control.settimeout(1)

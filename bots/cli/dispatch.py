@@ -1,0 +1,55 @@
+"""Parses a command line, runs the command, and turns what goes wrong into an exit status."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+
+from bots.cli import COMMANDS
+from bots.cli.terminal import Refusal, print_json, warn
+from bots.sandbox import SandboxError
+
+
+def dispatch(argv: list[str]) -> int:
+    if not argv or argv[0] not in COMMANDS:
+        warn(f"usage: trunfo {{{','.join(COMMANDS)}}} ...")
+        return 2
+    name, *rest = argv
+    command = import_module(f"bots.cli.{name}")
+    parser = ArgumentParser(prog=f"trunfo {name}", description=f"{COMMANDS[name]}.")
+    command.add_arguments(parser)
+    try:
+        arguments = parser.parse_args(rest)
+    except SystemExit as stop:
+        return 2 if stop.code else 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status: int = command.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        warn("Interrupted.")
+        return 130
+    except BrokenPipeError:  # The reader has seen enough, as in `trunfo replay FILE | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (Refusal, SandboxError, OSError, ValueError) as error:
+        reason = _reason(error)
+        warn(reason)
+        if getattr(arguments, "json", False):
+            print_json({"ok": False, "error": reason})
+        return 1
+    return status
+
+
+def _reason(error: Exception) -> str:
+    # Not at the top: a match starts its zygote before it loads these.
+    from bots.bundle import BundleError
+    from games import GameError
+
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, ValueError) and not isinstance(error, BundleError | GameError):
+        raise error
+    return str(error)

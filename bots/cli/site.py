@@ -1,0 +1,167 @@
+"""A small client for a site's API, for `submit` and `challenge`."""
+
+import json
+import os
+import re
+import secrets
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from http.client import HTTPException
+from typing import Any, TypeVar
+from urllib import request
+from urllib.error import HTTPError
+from urllib.parse import quote, urlencode, urljoin, urlsplit
+
+import msgspec
+
+from bots.cli.arguments import add_json, positive
+from bots.cli.terminal import Refusal, one_line
+
+DEFAULT_SITE = "http://127.0.0.1:8000"
+REQUEST_SECONDS, POLL_SECONDS, MAX_REPLY_BYTES = 60, 0.25, 4 << 20
+
+Reply = TypeVar("Reply")
+
+
+class Unreachable(Refusal):
+    """The site gave no answer, or asked to be tried later."""
+
+
+class Version(msgspec.Struct):
+    number: int
+    status: str
+    progress: str | None = None
+    problem: str | None = None
+    file: str | None = None
+    line: int | None = None
+    games: list[str] = []
+
+
+class Bot(msgspec.Struct):
+    slug: str
+    name: str
+    url: str
+    latest_version: Version | None = None
+
+
+class _Bots(msgspec.Struct):
+    results: list[Bot]
+
+
+def add_site_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--site", metavar="URL", help=f"the site (default: TRUNFO_SITE, or {DEFAULT_SITE})"
+    )
+    parser.add_argument("--token", help="your API token (default: TRUNFO_TOKEN)")
+    parser.add_argument(
+        "--timeout",
+        type=positive,
+        default=600,
+        metavar="SECONDS",
+        help="how long to wait for the result (default: 600)",
+    )
+    add_json(parser)
+
+
+class _NoRedirects(request.HTTPRedirectHandler):
+    """urllib would take the token along, to whatever host the redirect names."""
+
+    def redirect_request(self, *arguments: Any) -> None:
+        return None
+
+
+class Site:
+    def __init__(self, arguments: Namespace) -> None:
+        address = (arguments.site or os.environ.get("TRUNFO_SITE") or DEFAULT_SITE).strip()
+        self._root = address.rstrip("/").removesuffix("/api/v1") + "/"
+        if not re.fullmatch(r"https?://([-\w.]+|\[[:\da-f]+\])(:\d+)?/[!-~]*", self._root, re.A):
+            raise Refusal(f"{address!r} is not a site's address, such as {DEFAULT_SITE}.")
+        self._token = (arguments.token or os.environ.get("TRUNFO_TOKEN", "")).strip()
+        if not re.fullmatch(r"[!-~]+", self._token):
+            raise Refusal(
+                "This needs an API token. Create one on the site, or with `trunfo token USER`, "
+                "and give it as --token or in TRUNFO_TOKEN."
+            )
+        self._patience = arguments.timeout
+        is_local = urlsplit(self._root).hostname in ("127.0.0.1", "localhost", "::1")
+        proxies = request.ProxyHandler({} if is_local else None)
+        self._opener = request.build_opener(_NoRedirects, proxies)
+
+    def page(self, url: str) -> str:
+        return one_line(urljoin(self._root, url))
+
+    def own_bot(self, name: str) -> Bot | None:
+        bots = self.call(f"bots/?{urlencode({'mine': 'true', 'name': name})}", _Bots).results
+        return next((bot for bot in bots if bot.name.casefold() == name.casefold()), None)
+
+    def post(self, route: str, kind: type[Reply], fields: dict[str, object]) -> Reply:
+        return self.call(route, kind, json.dumps(fields).encode(), "application/json")
+
+    def upload(
+        self, route: str, kind: type[Reply], fields: dict[str, str], filename: str, data: bytes
+    ) -> Reply:
+        boundary = secrets.token_hex(16)
+        parts = [(f'name="{key}"', text.encode(errors="replace")) for key, text in fields.items()]
+        safe_name = re.sub(r'["\\]', "_", one_line(filename))
+        parts.append((f'name="file"; filename="{safe_name}"', data))
+        body = b"".join(
+            f"--{boundary}\r\nContent-Disposition: form-data; {what}\r\n\r\n".encode()
+            + content
+            + b"\r\n"
+            for what, content in parts
+        )
+        body += f"--{boundary}--\r\n".encode()
+        return self.call(route, kind, body, f"multipart/form-data; boundary={boundary}")
+
+    def wait(
+        self, route: str, kind: type[Reply], is_done: Callable[[Reply], bool], page: str
+    ) -> Reply:
+        """Ask until it is done. The site may restart meanwhile."""
+        deadline, pause = time.monotonic() + self._patience, POLL_SECONDS
+        while True:
+            trouble = ""
+            try:
+                if is_done(reply := self.call(route, kind)):
+                    return reply
+            except Unreachable as error:
+                trouble = f"{error} "
+            if time.monotonic() > deadline:
+                raise Refusal(f"{trouble}No result after {self._patience} s. It will be at {page}")
+            time.sleep(pause)
+            pause = min(2.0, pause * 1.2)
+
+    def call(
+        self, route: str, kind: type[Reply], body: bytes | None = None, content_type: str = ""
+    ) -> Reply:
+        headers = {"Authorization": f"Token {self._token}", "Accept": "application/json"}
+        if content_type:
+            headers["Content-Type"] = content_type
+        url = f"{self._root}api/v1/{quote(route, safe='/?&=%+')}"
+        try:
+            with self._opener.open(request.Request(url, body, headers), None, REQUEST_SECONDS) as r:
+                return msgspec.json.decode(r.read(MAX_REPLY_BYTES), type=kind)
+        except HTTPError as error:
+            with error:
+                raise _refusal(error) from None
+        except (OSError, HTTPException) as error:
+            cause = getattr(error, "reason", error)
+            raise Unreachable(f"{self._root} cannot be reached: {cause}.") from None
+        except (msgspec.MsgspecError, ValueError) as error:
+            raise Refusal(f"{self._root} does not answer like a Trunfo site: {error}.") from None
+
+
+def _refusal(error: HTTPError) -> Refusal:
+    if 300 <= error.code < 400:
+        target = one_line(error.headers.get("Location", "another address"))
+        return Refusal(
+            f"The site redirects to {target}. The token was not sent there: "
+            "if you trust that address, give its site as --site."
+        )
+    try:
+        detail = str(json.loads(error.read(MAX_REPLY_BYTES))["detail"])
+    except (ValueError, LookupError, TypeError, OSError, HTTPException):
+        detail = str(error.reason)
+    kind = Unreachable if error.code == 429 or error.code >= 500 else Refusal
+    advice = " Check --token or TRUNFO_TOKEN." if error.code == 401 else ""
+    return kind(f"The site answered {error.code}: {one_line(detail)}{advice}")
