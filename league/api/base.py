@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Model, QuerySet
 from rest_framework import serializers, viewsets
 from rest_framework.exceptions import NotFound
@@ -20,7 +21,7 @@ class Resource(viewsets.GenericViewSet[Any]):
 
     readers = Audience.ANYONE
     writers = Audience.ADMINS
-    lookup_url_kwarg: str | None = "id"
+    lookup_url_kwarg: str = "id"
     lookup_value_converter = "int"
     filterset_class: Any = None
 
@@ -65,7 +66,7 @@ class Fields(serializers.Serializer[Any]):
 def find(rows: QuerySet[Row], **key: object) -> Row:
     try:
         return rows.get(**key)
-    except rows.model.DoesNotExist:
+    except ObjectDoesNotExist:
         *_, value = key.values()
         raise NotFound(f"There is no {rows.model._meta.verbose_name} {value}.") from None
 

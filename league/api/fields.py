@@ -38,7 +38,7 @@ def two(child: serializers.Field[Any, Any, Any, Any], **more: Any) -> serializer
 class Flag(serializers.BooleanField):
     """A form that leaves it out means "as it is", not false."""
 
-    default_empty_html = empty  # type: ignore[assignment]
+    default_empty_html = empty
 
 
 @extend_schema_field(OpenApiTypes.URI)

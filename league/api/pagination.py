@@ -11,22 +11,23 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 PAGE_SIZE, LARGEST_PAGE = 100, 1000
+_BEYOND: dict[tuple[object, ...], str] = {("pk",): "pk__gt", ("-pk",): "pk__lt"}
 
 
 class CursorPages(BasePagination):
-    """The cursor is the last key sent, or for a table that is worked out whole, a row number."""
+    """The cursor is the last key sent, or in a list that is not in key order, a row number."""
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         size = min(_number(request, "page_size") or PAGE_SIZE, LARGEST_PAGE)
         cursor = _number(request, "cursor")
-        if isinstance(queryset, QuerySet):
+        order = tuple(queryset.query.order_by) if isinstance(queryset, QuerySet) else ()
+        if beyond := _BEYOND.get(order):
             if cursor:
-                newest_first = queryset.query.order_by == ("-pk",)
-                queryset = queryset.filter(**{"pk__lt" if newest_first else "pk__gt": cursor})
+                queryset = queryset.filter(**{beyond: cursor})
             rows = list(queryset[: size + 1])
             following = rows[size - 1].pk if len(rows) > size else None
         else:
-            rows = queryset[cursor : cursor + size + 1]
+            rows = list(queryset[cursor : cursor + size + 1])
             following = cursor + size if len(rows) > size else None
         self.next = following and replace_query_param(
             request.build_absolute_uri(), "cursor", following

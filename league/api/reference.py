@@ -13,11 +13,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from league.api.base import Resource
+from league.api.outline import Outline
 
 
 @cache
 def openapi() -> dict[str, Any]:
     return dict(SchemaGenerator().get_schema(public=True))
+
+
+@cache
+def _outline() -> dict[str, Any]:
+    outline = Outline(openapi())
+    return {"groups": outline.groups(), "objects": outline.objects()}
 
 
 @extend_schema(tags=["Site"])
@@ -30,4 +37,4 @@ class Schema(Resource):
 
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
-    return render(request, "docs/reference.html", {"schema": openapi()})
+    return render(request, "docs/reference.html", _outline())

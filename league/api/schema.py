@@ -38,7 +38,7 @@ class Described(AutoSchema):
     def get_summary(self) -> str:
         return self._docstring()[0]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self._docstring()[2]
 
     def _docstring(self) -> tuple[str, str, str]:

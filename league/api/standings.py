@@ -11,36 +11,55 @@ from rest_framework.response import Response
 from games.registry import get_game
 from league.api import downloads
 from league.api.base import Fields, Resource
-from league.models import League
+from league.api.results import RatedSerializer, TallySerializer
+from league.models import Contest, League
 from league.queries.records import league_json_lines
+from league.queries.season import head_to_head, rating_histories
 from league.queries.spreadsheet import standings_csv
 from league.queries.standings import standings
 from league.services.entries import games_of
 from league.services.errors import Refused
 
 
-class StandingSerializer(Fields):
-    """Wins, draws and losses count games. The interval is a 95% one."""
+class StandingSerializer(RatedSerializer):
+    """A row of the table. Wins, draws and losses count games."""
 
     rank = serializers.IntegerField(allow_null=True, help_text="Null until it has played.")
     bot = serializers.CharField(source="bot.slug", help_text="Its slug.")
     name = serializers.CharField(source="bot.name")
     owner = serializers.CharField(source="bot.owner.username", allow_null=True)
     version = serializers.IntegerField()
-    elo = serializers.FloatField()
-    elo_low = serializers.FloatField()
-    elo_high = serializers.FloatField()
-    wins = serializers.IntegerField()
-    draws = serializers.IntegerField()
-    losses = serializers.IntegerField()
-    games = serializers.IntegerField()
     clear_of_next = serializers.BooleanField(help_text="Whether it is surely above the next row.")
     set_aside = serializers.BooleanField(help_text="Whether it kept failing, and plays no more.")
     by_game = serializers.DictField(child=serializers.FloatField(), help_text="Its Elo in each.")
 
 
+class CrosstableRowSerializer(Fields):
+    bot = serializers.CharField()
+    against = serializers.DictField(
+        child=TallySerializer(), help_text="Its results, by the slug of each bot that it has met."
+    )
+
+
+class SeasonPointSerializer(Fields):
+    matches = serializers.IntegerField(source="x", help_text="Played in the league by then.")
+    elo = serializers.FloatField(source="y")
+    margin = serializers.FloatField(help_text="Half of the 95% interval.")
+
+
+class SeasonSerializer(Fields):
+    bot = serializers.CharField()
+    history = SeasonPointSerializer(many=True)
+
+
 class GameQuery(Fields):
     game = serializers.CharField(required=False, help_text="Without it, all games together.")
+
+
+class LeadersQuery(GameQuery):
+    top = serializers.IntegerField(
+        default=16, min_value=1, max_value=250, help_text="How many of the leading bots to cover."
+    )
 
 
 @extend_schema(tags=["Standings"])
@@ -57,8 +76,29 @@ class Standings(Resource):
         """
         return self.listing(standings(*self._table()), StandingSerializer)
 
+    @extend_schema(parameters=[LeadersQuery], responses=CrosstableRowSerializer(many=True))
+    @action(detail=True)
+    def crosstable(self, request: Request, slug: str) -> Response:
+        """List the leaders' results against each other"""
+        contests, leaders = self._leaders()
+        met = head_to_head(contests, [*leaders])
+        rows = [
+            {"bot": bot, "against": {b: met[key, k] for k, b in leaders.items() if (key, k) in met}}
+            for key, bot in leaders.items()
+        ]
+        return self.listing(rows, CrosstableRowSerializer)
+
+    @extend_schema(parameters=[LeadersQuery], responses=SeasonSerializer(many=True))
+    @action(detail=True)
+    def history(self, request: Request, slug: str) -> Response:
+        """List the leaders' ratings over the season"""
+        contests, leaders = self._leaders()
+        histories = rating_histories(contests, [*leaders])
+        rows = [{"bot": bot, "history": histories.get(key, [])} for key, bot in leaders.items()]
+        return self.listing(rows, SeasonSerializer)
+
     @extend_schema(parameters=[GameQuery], responses={(200, downloads.CSV): OpenApiTypes.STR})
-    def standings_csv(self, request: Request, slug: str) -> StreamingHttpResponse:
+    def spreadsheet(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Export the standings as CSV"""
         league, game = self._table()
         name = f"{slug}-{game or 'overall'}.csv"
@@ -83,3 +123,10 @@ class Standings(Resource):
             played = " and ".join(sorted(games))
             raise Refused(f"{league} plays {played}, not {game}.", field="game")
         return league, game
+
+    def _leaders(self) -> tuple[list[Contest], dict[int, str]]:
+        """The contests asked for, and the leading bots' slugs by the key of their version."""
+        league, game = self._table()
+        contests = [contest for contest in league.contests.all() if game in (None, contest.game)]
+        rows = standings(league, game)[: self.asked(LeadersQuery)["top"]]
+        return contests, {row.version_id: row.bot.slug for row in rows}

@@ -131,6 +131,12 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Trunfo",
     "DESCRIPTION": "A league for card-playing bots. The site's /docs/api/ page is the guide.",
     "VERSION": "1",
+    "TAGS": [
+        {"name": name}
+        for name in ("Bots", "Versions", "Challenges", "Leagues", "Entries", "Standings", "Matches")
+    ],
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,

@@ -31,6 +31,9 @@ def frames_after(seq: int, topic: str | None = None) -> list[Frame]:
     return [Frame(event.seq, event.topic, _encode(event)) for event in events[:PAGE]]
 
 
+def as_json(event: Event) -> dict[str, object]:
+    return {"seq": event.seq, "type": event.type, "at": event.created_at.isoformat(), **event.data}
+
+
 def _encode(event: Event) -> str:
-    head = {"seq": event.seq, "type": event.type, "at": event.created_at.isoformat()}
-    return json.dumps({**head, **event.data}, separators=(",", ":"))
+    return json.dumps(as_json(event), separators=(",", ":"))

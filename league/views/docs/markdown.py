@@ -46,14 +46,14 @@ def read(text: str, *, fallback_title: str = "") -> Document:
     if tokens and tokens[0].tag == "h1":
         title, tokens = _plain(tokens[1]), tokens[3:]
     headings, seen = [], Counter[str]()
-    for token, inline in pairwise(tokens):
+    for token, words in pairwise(tokens):
         if token.type == "heading_open":
-            stem = re.sub(r"[^\w\- ]", "", _plain(inline).lower()).replace(" ", "-")
+            stem = re.sub(r"[^\w\- ]", "", _plain(words).lower()).replace(" ", "-")
             anchor = f"{stem}-{seen[stem]}" if seen[stem] else stem
             seen[stem] += 1
             token.attrSet("id", anchor)
             if token.tag == "h2":
-                headings.append(Heading(anchor, _plain(inline)))
+                headings.append(Heading(anchor, _plain(words)))
         elif alignment := token.attrs.pop("style", None):  # the site's policy bans inline styles
             token.attrSet("class", "num" if alignment == "text-align:right" else "")
         _point_at_site(token.children or [])
@@ -62,8 +62,13 @@ def read(text: str, *, fallback_title: str = "") -> Document:
     return Document(title, summary, headings, tokens)
 
 
-def _plain(inline: Token) -> str:
-    parts = inline.children or []
+def inline(text: str) -> SafeString:
+    """A sentence or two, with no paragraph round it."""
+    return mark_safe(_PARSER.renderInline(text))
+
+
+def _plain(words: Token) -> str:
+    parts = words.children or []
     return "".join(" " if part.type == "softbreak" else part.content for part in parts)
 
 
@@ -102,20 +107,21 @@ def _address(target: str) -> str | None:
 
 
 class _Renderer(RendererHTML):
-    """What can scroll sideways takes the focus, so that a keyboard can scroll it."""
+    """Code, tables and headings in the site's own markup."""
 
-    def fence(self, tokens: Sequence[Token], idx: int, *_: object) -> str:  # type: ignore[override]
+    def fence(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
         code, language = tokens[idx].content, tokens[idx].info.strip().partition(" ")[0]
         try:
             body = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
         except ClassNotFound:
             body = escape(code)
-        return f'<div class="highlight"><pre tabindex="0"><code>{body}</code></pre></div>\n'
+        return f'<div class="highlight"><pre><code>{body}</code></pre></div>\n'
 
-    code_block = fence
+    def code_block(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        return self.fence(tokens, idx)
 
     def table_open(self, *_: object) -> str:
-        return '<div class="scroll" tabindex="0"><table>\n'
+        return '<div class="scroll"><table>\n'
 
     def table_close(self, *_: object) -> str:
         return "</table></div>\n"
