@@ -23,8 +23,8 @@ class Sitting:
         seed: bytes,
         limits: Limits,
     ) -> None:
-        journal = Journal(limits.log_kib)
-        self._seat = Seat(sandbox, entrant.folder, game, options, seat, limits, journal)
+        self._journal = Journal(limits.log_kib)
+        self._seat = Seat(sandbox, entrant.folder, game, options, seat, limits, self._journal)
         self._seed = seed
         self._states_seen = 0
 
@@ -52,6 +52,10 @@ class Sitting:
             raise
         self._states_seen = len(states)
         return move
+
+    def printed(self, turn: int) -> str:
+        """The bot's output while it chose a move, with `turn` moves played."""
+        return "".join(entry.text for entry in self._journal.report().output if entry.turn == turn)
 
     def close(self) -> None:
         self._seat.close()

@@ -8,19 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 
-def stop_on_write(read_end: int, pid: int) -> bool:
+def stop_on_write(read_end: int, pid: int) -> None:
     """Have the kernel send SIGSTOP to `pid` whenever the pipe is written to, if it can.
 
-    The bot then never returns from the write that carries its answer. That leaves it no gap
-    to run in, and takes one context switch fewer than a signal from the referee. The setting
-    belongs to our end of the pipe, which the bot cannot reach.
+    The bot then stops inside the write that carries its answer, and need not be woken once
+    more to take the referee's own SIGSTOP. The setting belongs to our end of the pipe.
     """
-    if sys.platform != "linux":
-        return False
-    fcntl.fcntl(read_end, fcntl.F_SETOWN, pid)
-    fcntl.fcntl(read_end, fcntl.F_SETSIG, signal.SIGSTOP)
-    fcntl.fcntl(read_end, fcntl.F_SETFL, os.O_ASYNC)
-    return True
+    if sys.platform == "linux":
+        fcntl.fcntl(read_end, fcntl.F_SETOWN, pid)
+        fcntl.fcntl(read_end, fcntl.F_SETSIG, signal.SIGSTOP)
+        fcntl.fcntl(read_end, fcntl.F_SETFL, os.O_ASYNC)
 
 
 @contextmanager

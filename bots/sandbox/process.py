@@ -55,7 +55,7 @@ class BotProcess:
         try:
             os.set_blocking(self._requests, False)
             self._await_confinement()
-            self._kernel_stops_it = stop_on_write(self._answers, self.pid)
+            stop_on_write(self._answers, self.pid)
         except BaseException:
             self.close()
             raise
@@ -77,8 +77,7 @@ class BotProcess:
             if unsent or self._poller.poll(GLANCE_MS) != self._just_an_answer:
                 self._wait(unsent, deadline)
             message = read(self._answers, MAX_ANSWER_BYTES)
-            if not self._kernel_stops_it:
-                kill(self.pid, SIGSTOP)
+            kill(self.pid, SIGSTOP)  # Cheap where the kernel has stopped it already.
             self.used = used = self._cpu_time()
         except BlockingIOError:  # Its pipe is full of earlier requests.
             raise Forfeit("crash", UNREAD) from None
@@ -127,7 +126,7 @@ class BotProcess:
                 return
             # The stop for its last answer can, rarely, land after our SIGCONT.
             if not ready:
-                self._resume()
+                kill(self.pid, SIGCONT)
             self._enforce_limits(self._cpu_time(), deadline)
             queued_before, queued = queued, meters.queued_seconds(self.pid)
             self._waited += waited - (queued - queued_before)
@@ -136,11 +135,6 @@ class BotProcess:
                     "timeout",
                     f"The bot slept or hung: it kept the referee waiting {self._waited:.1f} s.",
                 )
-
-    def _resume(self) -> None:
-        kill(self.pid, SIGCONT)
-        if self._answers in dict(self._poller.poll(0)):  # It answered just before that signal.
-            kill(self.pid, SIGSTOP)
 
     def _enforce_limits(self, used: float, deadline: float) -> None:
         if used > deadline:
