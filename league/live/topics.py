@@ -10,3 +10,7 @@ def league(league_id: int) -> str:
 
 def bot(bot_id: int) -> str:
     return f"bots/{bot_id}"
+
+
+def room(room_id: int) -> str:
+    return f"rooms/{room_id}"

@@ -7,6 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import league.models.rooms
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -118,6 +120,18 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("count", models.PositiveIntegerField(default=0)),
                 ("resets_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SigningKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
             ],
         ),
         migrations.CreateModel(
@@ -481,6 +495,109 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Room",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=league.models.rooms.new_key, max_length=22, unique=True
+                    ),
+                ),
+                ("game", models.CharField(max_length=40)),
+                ("options", models.JSONField(default=dict)),
+                ("seed", models.BinaryField(default=league.models.rooms.new_seed, max_length=32)),
+                ("length", models.PositiveSmallIntegerField(default=1)),
+                ("pace", models.FloatField(default=0)),
+                ("host", models.CharField(max_length=80)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("playing", "Playing"),
+                            ("finished", "Finished"),
+                            ("closed", "Closed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=200)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(blank=True, null=True)),
+                ("setbacks", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "rematch",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="league.room",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RoomGame",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("index", models.PositiveSmallIntegerField()),
+                ("moves", models.JSONField(default=list)),
+                ("ending", models.CharField(blank=True, max_length=10)),
+                ("scores", models.JSONField(blank=True, null=True)),
+                ("winner", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("forfeited_by", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "room",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="games",
+                        to="league.room",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["index"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RoomOutput",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("turn", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="output",
+                        to="league.roomgame",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInLink",
             fields=[
                 (
@@ -660,6 +777,65 @@ class Migration(migrations.Migration):
                 to="league.version",
             ),
         ),
+        migrations.AddField(
+            model_name="room",
+            name="mover",
+            field=models.ForeignKey(
+                blank=True,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="league.version",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Player",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(blank=True, max_length=150)),
+                ("guest", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("wants_rematch", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="players",
+                        to="league.room",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="league.version",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["seat"],
+            },
+        ),
         migrations.CreateModel(
             name="Participant",
             fields=[
@@ -829,6 +1005,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("league", "game"), name="game_once"),
         ),
         migrations.AddConstraint(
+            model_name="roomgame",
+            constraint=models.UniqueConstraint(fields=("room", "index"), name="room_game_once"),
+        ),
+        migrations.AddConstraint(
             model_name="sitesettings",
             constraint=models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site"),
         ),
@@ -839,6 +1019,43 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="standing",
             constraint=models.UniqueConstraint(fields=("contest", "version"), name="rated_once"),
+        ),
+        migrations.AddIndex(
+            model_name="room",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="room_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="room",
+            index=models.Index(fields=["status", "changed_at"], name="room_idle"),
+        ),
+        migrations.AddConstraint(
+            model_name="room",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("due_at", None),
+                    models.Q(("mover__isnull", False), ("status", "playing")),
+                    _connector="OR",
+                ),
+                name="only_a_bot_in_play_is_due",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(fields=("room", "seat"), name="one_player_a_seat"),
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(fields=("room", "user"), name="one_seat_an_account"),
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("guest", ""), _negated=True),
+                fields=("room", "guest"),
+                name="one_seat_a_guest",
+            ),
         ),
         migrations.AddIndex(
             model_name="participant",

@@ -6,7 +6,8 @@ from league.models.events import Event
 from league.models.leagues import Contest, Entry, League
 from league.models.matches import Match, MatchArchive, Participant
 from league.models.ratings import Pairing, RatingPoint, Standing
-from league.models.site import AuditEntry, Heartbeat, RateCount, SiteSettings
+from league.models.rooms import Person, Player, Room, RoomGame, RoomOutput
+from league.models.site import AuditEntry, Heartbeat, RateCount, SigningKey, SiteSettings
 
 __all__ = [
     "ApiToken",
@@ -22,9 +23,15 @@ __all__ = [
     "MatchArchive",
     "Pairing",
     "Participant",
+    "Person",
+    "Player",
     "RateCount",
     "RatingPoint",
+    "Room",
+    "RoomGame",
+    "RoomOutput",
     "SignInLink",
+    "SigningKey",
     "SiteSettings",
     "Standing",
     "StoredBundle",

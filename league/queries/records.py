@@ -9,6 +9,13 @@ from games.records import Record
 from games.registry import get_game
 from league.models import League, Match
 
+CAUSES = {
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "illegal": "made an illegal move",
+    "resigned": "resigned",
+}
+
 
 def played_games(match: Match) -> list[PlayedGame]:
     """Empty until the match has ended."""

@@ -11,15 +11,21 @@ from league.services import (
     ladder,
     lifecycle,
     ratings,
+    rooms,
     throttle,
+    turns,
     wake,
 )
+
+MOST_TABLE_CALLS = 8
 
 
 def wake_idle_workers() -> None:
     """Makes up for every message that the broker lost or never got."""
     if checks.waiting().exists():
         wake.checkers()
+    for _ in turns.due()[:MOST_TABLE_CALLS]:
+        wake.movers()
     if not claims.queued().exists():
         return
     idle = heartbeats.match_workers() - Match.objects.filter(status=Match.Status.RUNNING).count()
@@ -36,4 +42,9 @@ CHORES: list[Callable[[], None]] = [
     ladder.top_up_all,
     wake_idle_workers,
 ]
-RARE_CHORES: list[Callable[[], None]] = [events.prune, throttle.prune, heartbeats.prune]
+RARE_CHORES: list[Callable[[], None]] = [
+    events.prune,
+    throttle.prune,
+    heartbeats.prune,
+    rooms.expire_idle,
+]

@@ -11,9 +11,9 @@ from league.services import heartbeats
 logger = logging.getLogger(__name__)
 
 
-def send(task: str, queue: str, *arguments: object) -> None:
-    """Queue a task of `league.tasks` once the transaction has committed."""
-    transaction.on_commit(partial(_send_now, task, queue, arguments))
+def send(task: str, queue: str, *, after: float = 0) -> None:
+    """Queue a task of `league.tasks`, to run `after` seconds from the transaction's commit."""
+    transaction.on_commit(partial(_send_now, task, queue, after))
 
 
 def players(count: int | None = None) -> None:
@@ -29,8 +29,12 @@ def placers() -> None:
     send("place_newcomers", TABLE_QUEUE)
 
 
-def _send_now(task: str, queue: str, arguments: tuple[object, ...]) -> None:
+def movers(after: float = 0) -> None:
+    send("move_bots", TABLE_QUEUE, after=after)
+
+
+def _send_now(task: str, queue: str, after: float) -> None:
     try:
-        app.send_task(f"league.tasks.{task}", arguments, queue=queue, retry=False)
+        app.send_task(f"league.tasks.{task}", queue=queue, countdown=after or None, retry=False)
     except Exception as error:  # each transport has errors of its own
         logger.warning("The broker is unreachable (%s). The scheduler will try again.", error)

@@ -9,17 +9,32 @@ from functools import partial
 
 from celery import signals
 from celery.exceptions import SecurityWarning
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
+from kombu import Connection
 
 from bots.sandbox import self_test
 from league.config.celery import MATCH_QUEUE, TABLE_QUEUE, app
 from league.models import Heartbeat
 from league.services import heartbeats, wake
-from league.work import runtime
+from league.work import runtime, tables
 
 logger = logging.getLogger(__name__)
 
-TABLE_THREADS = 16
+TABLE_THREADS = 24
 MATCH_NICENESS = 5
+
+
+class PromptConsumer(Consumer):
+    """Celery's own pause between attempts to reach the broker grows to half a minute."""
+
+    def ensure_connected(self, link: Connection) -> Connection:
+        def complain(error: Exception, _: float) -> None:
+            logger.error("The broker is unreachable (%s). Trying again every second.", error)
+
+        return link.ensure_connection(
+            complain, interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown
+        )
 
 
 def run_match_worker() -> int:
@@ -32,8 +47,10 @@ def run_match_worker() -> int:
 
 def run_table_worker() -> int:
     """Short jobs that someone is waiting for: a bot's move at a table, an upload's check."""
-    with _announced(Heartbeat.Role.TABLES):
+    sweeping = runtime.repeating(tables.sittings.sweep, seconds=tables.SWEEP_SECONDS)
+    with _announced(Heartbeat.Role.TABLES), sweeping:
         wake.checkers()
+        wake.movers()
         return _consume(
             TABLE_QUEUE, pool="threads", concurrency=TABLE_THREADS, prefetch_multiplier=0
         )
@@ -52,6 +69,7 @@ def _announced(role: str) -> Iterator[None]:
         detail=confinement.detail,
     )
     beat()
+    logger.info("Worker %s is ready for %s", runtime.name(), role)
     try:
         with runtime.repeating(beat, seconds=heartbeats.INTERVAL_SECONDS), runtime.sandbox():
             yield
@@ -70,6 +88,7 @@ def _consume(queue: str, **options: object) -> int:
     worker = app.Worker(
         hostname=f"{queue}@{runtime.name()}",
         queues=[queue],
+        consumer_cls=PromptConsumer,
         quiet=True,
         without_gossip=True,
         without_heartbeat=True,

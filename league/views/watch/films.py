@@ -7,18 +7,11 @@ from typing import Any
 import msgspec
 
 from games.archive import PlayedGame
-from games.records import replay
+from games.records import Record, replay
 from games.registry import get_game
 from games.scene import Scene
 from league.models import Match
-from league.queries.records import record_of
-
-CAUSES = {
-    "timeout": "ran out of time",
-    "crash": "crashed",
-    "illegal": "made an illegal move",
-    "resigned": "resigned",
-}
+from league.queries.records import CAUSES, record_of
 
 
 def position_of(side: int, index: int) -> int:
@@ -48,14 +41,26 @@ class Film:
     def of(
         cls, match: Match, index: int, played: PlayedGame, visible: Collection[int] | None = None
     ) -> "Film":
-        """The `visible` seats show their hands: all of them by default."""
         record = record_of(match, index, played)
-        game, seats = get_game(match.game), range(len(record.players))
-        scenes = [game.scene(state, visible or seats) for state in replay(record)]
+        seats = range(len(record.players))
+        names = [match.versions[position_of(seat, index)].bot.name for seat in seats]
+        return cls.of_record(record, index, names, forfeit_of(match, index, played), visible)
+
+    @classmethod
+    def of_record(
+        cls,
+        record: Record,
+        index: int,
+        names: list[str],
+        forfeit: str,
+        visible: Collection[int] | None,
+    ) -> "Film":
+        """The `visible` seats show their hands: all of them if it is None."""
+        game = get_game(record.game)
+        scenes = [game.scene(state, visible or range(len(names))) for state in replay(record)]
         for scene in scenes:
             scene.choices = []  # nobody moves at this table, so they would only add weight
-        names = [match.versions[position_of(seat, index)].bot.name for seat in seats]
-        return cls(index, names, record.moves, scenes, forfeit_of(match, index, played))
+        return cls(index, names, record.moves, scenes, forfeit)
 
     @property
     def number(self) -> int:

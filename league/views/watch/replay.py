@@ -62,7 +62,7 @@ def page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "divergence": divergence,
         "has_log": bool(reports),
         "is_last": number == len(games),
-        "reels": [(film, _steps(film, reports), _score_chart(film)) for film in films],
+        "reels": [reel_of(film, reports) for film in films],
         "replay": {"games": [f.for_browser() for f in films], "pov": seat or 0, "start": start},
     }
     return render(request, "watch/replay.html", context)
@@ -75,6 +75,11 @@ def download(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     disposition = content_disposition_header(True, f"match-{pk}-game-{number}.jsonl")
     headers = {"Content-Disposition": disposition}
     return HttpResponse(line, content_type="application/x-ndjson", headers=headers)
+
+
+def reel_of(film: Film, reports: list[tuple[str, Report]]) -> tuple[Film, list[Step], SafeString]:
+    """What the page draws for one game. `reports` are those of the viewer's own bots."""
+    return film, _steps(film, reports), _score_chart(film)
 
 
 def first_divergence(game: Film, twin: Film) -> Divergence | None:
