@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import F, Prefetch, QuerySet, Sum, Window
-from django.db.models.functions import RowNumber
+from django.db.models import F, Prefetch, Q, QuerySet, Sum, Window
+from django.db.models.functions import Lower, RowNumber
 
 from games.archive import unpack
-from league.models import Bot, Match, Pairing, Participant, RatingPoint, Standing, Version
+from league.models import Bot, League, Match, Pairing, Participant, RatingPoint, Standing, Version
 from league.models.leagues import game_title
 
 
@@ -39,6 +39,20 @@ class Loss:
     version: Version
     opponent: Version
     scores: tuple[int, int]  # the bot's own first
+
+
+def catalogue(search: str = "") -> QuerySet[Bot]:
+    """Bots by name, the retired ones last. `search` looks in names, authors and descriptions."""
+    bots = Bot.objects.select_related("owner", "current").defer("current__log", "current__problem")
+    for word in search.split()[:10]:
+        bots = bots.filter(
+            Q(name__icontains=word)
+            | Q(owner__username__icontains=word)
+            | Q(description__icontains=word)
+        )
+    return bots.alias(is_retired=Q(status=Bot.Status.RETIRED)).order_by(
+        "is_retired", Lower("name"), "id"
+    )
 
 
 def bot_standings(bot: Bot) -> QuerySet[Standing]:
@@ -99,6 +113,20 @@ def recent_matches(bot: Bot) -> QuerySet[Match]:
     """Played ones, the latest first."""
     played = Match.objects.of_bot(bot.pk).exclude(finished_at=None)
     return played.with_bots().order_by("-finished_at", "-id")
+
+
+def first_failure(standing: Standing) -> Match | None:
+    """The first match that a version forfeited whole. Later ones may be silent walkovers."""
+    version, games = standing.version_id, 2 * F("pairs")
+    forfeited = Q(first=version, first_faults=games) | Q(second=version, second_faults=games)
+    matches = Match.objects.filter(forfeited, contest=standing.contest_id)
+    return matches.order_by("finished_at").first()
+
+
+def leagues_to_enter(bot: Bot) -> list[League]:
+    """Those open to authors now that the bot has never been in, the newest first."""
+    offered = League.objects.filter(open_entry=True, ended_at=None).exclude(entries__bot=bot)
+    return [league for league in offered.order_by("-id") if league.is_open_to_authors]
 
 
 def _loss(match: Match, position: int, index: int) -> Loss:

@@ -49,6 +49,16 @@ class Source:
         size = self.sizes[path]
         return SourceFile(path, size, None if "\0" in text else text, size > MOST_SHOWN_BYTES)
 
+    def path_of(self, name: str) -> str:
+        """Where the file is that a check names; empty if it is not in the bundle."""
+        return ENTRY if name == self.entry_name else name if name in self.sizes else ""
+
+    def editable_text(self) -> str:
+        """The whole bot, if it is one file that fits in a form."""
+        if len(self.sizes) > 1 or self.sizes[ENTRY] > MOST_SHOWN_BYTES:
+            return ""
+        return self.file(ENTRY).text or ""
+
 
 def version_diff(old: Version, new: Version) -> list[FileChange]:
     before, after = Source(old), Source(new)

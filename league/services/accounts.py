@@ -55,6 +55,14 @@ def set_email(*, actor: User, email: str) -> User:
     return actor
 
 
+def set_password(*, actor: User, password: str) -> None:
+    """The caller has made sure who is asking. The user's other sessions and links end."""
+    _check_password(password, actor)
+    actor.set_password(password)
+    actor.save(update_fields=["password"])
+    SignInLink.objects.filter(user=actor).delete()
+
+
 def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now())
 

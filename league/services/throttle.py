@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from league.models import RateCount
@@ -37,6 +38,13 @@ class Rate:
                 )
             tally.count += 1
             tally.save()
+
+    def refund(self, who: object) -> None:
+        RateCount.objects.filter(key=self._key(who), count__gt=0).update(count=F("count") - 1)
+
+    def used(self, who: object) -> int:
+        tally = RateCount.objects.filter(key=self._key(who), resets_at__gt=timezone.now()).first()
+        return tally.count if tally else 0
 
     def forget(self, who: object) -> None:
         RateCount.objects.filter(key=self._key(who)).delete()

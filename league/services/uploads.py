@@ -74,10 +74,21 @@ def install_house_bots() -> None:
             make_current(locked_bot(bot.pk), version)
 
 
+def upload_rate() -> Rate:
+    return Rate("uploads", SiteSettings.load().uploads_per_hour, 3600)
+
+
+def stored_bytes(author: User, *, without: str = "") -> int:
+    """What the author's uploads take, apart from the one whose digest is `without`."""
+    digests = Version.objects.filter(bot__owner=author).values("bundle_id")
+    bundles = StoredBundle.objects.filter(digest__in=digests).exclude(digest=without)
+    return int(bundles.aggregate(size=Sum(Length("archive"), default=0))["size"])
+
+
 def _accept(author: User, filename: str, data: bytes) -> StoredBundle:
     heartbeats.require_confinement()
     if not author.is_staff:
-        Rate("uploads", SiteSettings.load().uploads_per_hour, 3600).spend(author.pk)
+        upload_rate().spend(author.pk)
     try:
         return _packed(read_upload(filename, data))
     except BundleError as error:
@@ -100,9 +111,7 @@ def _queue_version(author: User, bot: Bot, stored: StoredBundle, note: str) -> V
 
 def _check_storage_quota(author: User, stored: StoredBundle) -> None:
     most = SiteSettings.load().storage_mib_per_author
-    digests = Version.objects.filter(bot__owner=author).values("bundle_id")
-    others = StoredBundle.objects.filter(digest__in=digests).exclude(digest=stored.digest)
-    used = others.aggregate(size=Sum(Length("archive"), default=0))["size"]
+    used = stored_bytes(author, without=stored.digest)
     if not author.is_staff and used + len(stored.archive) > most * 1024 * 1024:
         raise TooLarge(f"An author's uploads can take {most} MiB in all here.", field="file")
 

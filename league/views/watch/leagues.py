@@ -73,7 +73,7 @@ def _news(request: HttpRequest, league: League) -> dict[str, Any]:
     return {
         "league": league,
         "progress": so_far,
-        "time_left": _roughly(so_far.time_left) if so_far.time_left else "",
+        "time_left": roughly(so_far.time_left) if so_far.time_left else "",
         "table": table,
         "lines": table.lines(0, STANDINGS),
         "entries": [] if table.rows else entries.order_by("bot__name"),
@@ -82,7 +82,7 @@ def _news(request: HttpRequest, league: League) -> dict[str, Any]:
     }
 
 
-def _roughly(span: timedelta) -> str:
+def roughly(span: timedelta) -> str:
     seconds = span.total_seconds()
     for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * size:

@@ -36,7 +36,7 @@ const isFragment = (element) => element.matches("[id][data-refresh]");
 
 function wants(fragment, event) {
   const [field, value] = fragment.dataset.when?.split("=") ?? [];
-  if (field && String(event[field]) !== value) return false;
+  if (field && ![event[field]].flat().map(String).includes(value)) return false;
   return fragment.dataset.refresh
     .split(/\s+/)
     .some((type) => (type.endsWith("*") ? event.type.startsWith(type.slice(0, -1)) : type === event.type));

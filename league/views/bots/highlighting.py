@@ -1,0 +1,56 @@
+"""Code as HTML, at a cost that no upload can make large."""
+
+import re
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import DiffLexer, PythonLexer, TextLexer
+
+MOST_LINES = 3000
+MOST_COLOURED_CHARACTERS = 40_000
+EXCERPT_LINES = 3  # on each side
+# The lexer's patterns backtrack badly over long runs of blanks and very long lines.
+_SLOW_TO_COLOUR = re.compile(r"\s{200}|^.{500}", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Listing:
+    html: SafeString
+    is_cut: bool
+
+
+def listing(path: str, text: str, *, marked: int | None = None) -> Listing:
+    """Each line has the anchor `line-N`."""
+    lines = text.split("\n", MOST_LINES)
+    html = _numbered(path, lines[:MOST_LINES], first=1, marked=marked)
+    return Listing(html, is_cut=any(lines[MOST_LINES:]))
+
+
+def excerpt(path: str, text: str, line: int) -> SafeString:
+    """Empty if the text has no such line."""
+    lines = text.removesuffix("\n").split("\n")
+    if line > len(lines):
+        return SafeString("")
+    first = max(line - EXCERPT_LINES, 1)
+    shown = [each[:200] for each in lines[first - 1 : line + EXCERPT_LINES]]
+    return _numbered(path, [*shown, ""], first=first, marked=line - first + 1)
+
+
+def coloured_diff(diff: str) -> SafeString:
+    return SafeString(highlight(diff, DiffLexer(stripnl=False), HtmlFormatter()))
+
+
+def _numbered(path: str, lines: list[str], *, first: int, marked: int | None) -> SafeString:
+    text = "\n".join(lines)
+    formatter = HtmlFormatter(
+        linenos="inline", linenostart=first, linespans="line", hl_lines=[marked] if marked else []
+    )
+    return SafeString(highlight(text, _lexer(path, text), formatter))
+
+
+def _lexer(path: str, text: str) -> Lexer:
+    is_cheap = len(text) <= MOST_COLOURED_CHARACTERS and not _SLOW_TO_COLOUR.search(text)
+    return (PythonLexer if is_cheap and path.endswith(".py") else TextLexer)(stripnl=False)

@@ -1,0 +1,62 @@
+"""What a bot printed and raised in a match, for its owner."""
+
+from dataclasses import dataclass, field
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from bots.report import Fault, Report
+from league.live.log import latest_seq
+from league.models import Match, User
+from league.services.errors import Forbidden
+from league.views.forms import page_of
+from league.views.visitors import for_users
+
+
+@dataclass
+class Turn:
+    """One move's output and forfeit. Output from the import has no game."""
+
+    game: int | None
+    moves_before: int
+    printed: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+@require_safe
+@for_users
+def match_log(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    last_event_seq = latest_seq()
+    match = get_object_or_404(Match.objects.with_bots(), pk=pk)
+    own = [version for version in match.versions if version.bot.belongs_to(user)]
+    if not own:
+        raise Forbidden("A match's logs are only for the owners of its bots.")
+    version = next((v for v in own if v.bot.slug == request.GET.get("bot")), own[0])
+    participant = match.participants.filter(version=version).first()
+    context = {"last_event_seq": last_event_seq, "match": match, "version": version, "own": own}
+    if participant:
+        report = participant.report
+        turns = _turns(report)
+        if "forfeits" in request.GET:
+            turns = [turn for turn in turns if turn.faults]
+        context |= {
+            "report": report,
+            "mean_ms": 1000 * report.cpu_seconds / max(report.moves, 1),
+            "slowest_ms": 1000 * report.slowest_move,
+            "page_obj": page_of(request, turns, 100),
+        }
+    return render(request, "bots/log.html", context)
+
+
+def _turns(report: Report) -> list[Turn]:
+    turns: dict[tuple[int, int], Turn] = {}
+
+    def at(game: int | None, turn: int | None) -> Turn:
+        return turns.setdefault((-1 if game is None else game, turn or 0), Turn(game, turn or 0))
+
+    for output in report.output:
+        at(output.game, output.turn).printed.append(output.text)
+    for fault in report.faults:
+        at(fault.game, fault.turn).faults.append(fault)
+    return [turns[key] for key in sorted(turns)]

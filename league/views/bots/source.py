@@ -1,0 +1,62 @@
+"""A version's code, for its owner."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from bots.bundle import ENTRY
+from league.models import User
+from league.queries.sources import Source, version_diff
+from league.views.bots.finding import own_version
+from league.views.bots.highlighting import coloured_diff, listing
+from league.views.forms import asked_number, page_of
+from league.views.visitors import for_users
+
+
+@require_safe
+@for_users
+def version_source(request: HttpRequest, user: User, slug: str, number: int) -> HttpResponse:
+    version = own_version(user, slug, number)
+    source = Source(version)
+    path = request.GET.get("file", ENTRY)
+    if path not in source.sizes:
+        raise Http404
+    file = source.file(path)
+    marked = version.line if source.path_of(version.file) == path else None
+    context = {
+        "bot": version.bot,
+        "version": version,
+        "page_obj": page_of(request, list(source.sizes.items())),
+        "file": file,
+        "listing": file.text and listing(path, file.text, marked=marked),
+        "is_editable": bool(source.editable_text()),
+    }
+    return render(request, "bots/source.html", context)
+
+
+@require_safe
+@for_users
+def version_changes(request: HttpRequest, user: User, slug: str, number: int) -> HttpResponse:
+    version = own_version(user, slug, number)
+    others = version.bot.versions.exclude(number=number).order_by("-number")
+    against = others.filter(number=asked_number(request, "against") or number - 1).first()
+    page = page_of(request, version_diff(against, version) if against else [])
+    context = {
+        "bot": version.bot,
+        "version": version,
+        "against": against,
+        "numbers": others.values_list("number", flat=True),
+        "page_obj": page,
+        "changes": [(change, change.diff and coloured_diff(change.diff)) for change in page],
+    }
+    return render(request, "bots/diff.html", context)
+
+
+@require_safe
+@for_users
+def version_download(request: HttpRequest, user: User, slug: str, number: int) -> HttpResponse:
+    archive = own_version(user, slug, number).bundle.archive
+    disposition = content_disposition_header(as_attachment=True, filename=f"{slug}-v{number}.zip")
+    headers = {"Content-Type": "application/zip", "Content-Disposition": disposition}
+    return HttpResponse(bytes(archive), headers=headers)

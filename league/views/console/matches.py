@@ -1,0 +1,67 @@
+"""Finding a match, and voiding or replaying it."""
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from league.live.log import latest_seq
+from league.models import League, Match, User, Version
+from league.queries.corrections import unresolved_failures
+from league.services import corrections
+from league.views.forms import asked, page_of, pressed, reporting
+from league.views.visitors import for_admins
+
+UNRESOLVED = "unresolved"
+STATUSES = {
+    **dict(Match.Status.choices),
+    UNRESOLVED: "Failed, not replayed",
+}
+
+
+@require_safe
+@for_admins
+def match_list(request: HttpRequest, user: User) -> HttpResponse:
+    status = asked(request, "status")
+    status = status if status in STATUSES else Match.Status.FINISHED
+    found = unresolved_failures() if status == UNRESOLVED else Match.objects.filter(status=status)
+    if league := asked(request, "league"):
+        found = found.filter(league__slug=league)
+    if name := asked(request, "bot"):
+        versions = Version.objects.filter(bot__name__icontains=name).values("id")
+        found = found.filter(Q(first__in=versions) | Q(second__in=versions))
+    order = "id" if status == Match.Status.QUEUED else "-id"
+    # Paging the bare keys keeps the joins out of the sort.
+    page = page_of(request, found.order_by(order).values_list("pk", flat=True), 30)
+    context = {
+        "page_obj": page,
+        "matches": Match.objects.with_bots().filter(pk__in=list(page)).order_by(order),
+        "leagues": League.objects.exclude(started_at=None).order_by("-started_at"),
+        "statuses": STATUSES,
+        "chosen": {"status": status, "league": league, "bot": name},
+    }
+    return render(request, "console/matches.html", context)
+
+
+@for_admins
+def match_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    last_event_seq = latest_seq()
+    match = get_object_or_404(Match.objects.with_bots(), pk=pk)
+    if request.method == "POST":
+        return _correct(request, user, match)
+    later = Match.objects.filter(league=match.league_id, number=match.number, id__gt=match.pk)
+    replay = later.order_by("id").first() if match.league_id else None
+    context = {"last_event_seq": last_event_seq, "match": match, "replay": replay}
+    return render(request, "console/match.html", context)
+
+
+def _correct(request: HttpRequest, user: User, match: Match) -> HttpResponse:
+    button, _ = pressed(request, ("void", "replay"))
+    reason = request.POST.get("reason", "")
+    if button == "void":
+        with reporting(request, f"{match} is void, and the ratings are rebuilt."):
+            corrections.void_match(actor=user, match=match, reason=reason)
+    else:
+        with reporting(request, f"This new match takes the place of match {match.pk}."):
+            match = corrections.replay_match(actor=user, match=match, reason=reason)
+    return redirect("console-match", match.pk)

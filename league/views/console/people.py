@@ -1,0 +1,70 @@
+"""Users and invitations. A new link is shown once, in the answer to the form that made it."""
+
+from django import forms
+from django.db.models import Count, Q
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from league.models import Invitation, User
+from league.services import accounts
+from league.views.forms import ServiceForm, asked, page_of, pressed, reporting, whole_number
+from league.views.visitors import for_admins, link_to_share
+
+CHANGES = {
+    "promote": ({"is_admin": True}, "is an admin"),
+    "demote": ({"is_admin": False}, "is no longer an admin"),
+    "suspend": ({"is_active": False}, "is suspended"),
+    "restore": ({"is_active": True}, "can sign in again"),
+}
+
+
+class InvitationForm(ServiceForm):
+    note = forms.CharField(label="Who it is for", required=False, max_length=100)
+    uses = forms.IntegerField(label="Sign-ups it allows", initial=1, min_value=1)
+    days = forms.IntegerField(label="Days it lasts", initial=14, min_value=1)
+
+
+@for_admins
+def users(request: HttpRequest, user: User) -> HttpResponse:
+    if request.method != "POST":
+        return _user_list(request)
+    button, key = pressed(request, (*CHANGES, "link"))
+    subject = get_object_or_404(User, pk=whole_number(key))
+    if button == "link":
+        with reporting(request, f"Any earlier link of {subject} has stopped working."):
+            link = link_to_share(request, accounts.reset_link(actor=user, user=subject))
+            return _user_list(request, link=link, subject=subject)
+    else:
+        changes, outcome = CHANGES[button]
+        with reporting(request, f"{subject} {outcome}."):
+            changed = accounts.update_user(actor=user, user=subject, **changes)
+            if changed == user and not (changed.is_staff and changed.is_active):
+                return redirect("home")
+    return redirect(request.get_full_path())
+
+
+def _user_list(request: HttpRequest, **more: object) -> HttpResponse:
+    search = asked(request, "q")
+    found = User.objects.filter(Q(username__icontains=search) | Q(email__icontains=search))
+    listed = found.annotate(bot_count=Count("bots")).order_by("-is_staff", Lower("username"))
+    context = {"search": search, "page_obj": page_of(request, listed, 30), **more}
+    return render(request, "console/users.html", context)
+
+
+@for_admins
+def invitations(request: HttpRequest, user: User) -> HttpResponse:
+    if "revoke" in request.POST:
+        invitation = get_object_or_404(Invitation, pk=whole_number(request.POST["revoke"]))
+        with reporting(request, "The invitation is revoked."):
+            accounts.revoke_invitation(actor=user, invitation=invitation)
+        return redirect("console-invitations")
+    form, link = InvitationForm.of(request), ""
+    if form.is_valid():
+        with form.catching_refusals():
+            _, secret = accounts.create_invitation(actor=user, **form.cleaned_data)
+            link = link_to_share(request, reverse("sign-up", query={"invitation": secret}))
+            form = InvitationForm()
+    page = page_of(request, accounts.open_invitations().order_by("-id"))
+    return form.page(request, "console/invitations.html", link=link, page_obj=page)

@@ -1,0 +1,168 @@
+"""Between a page's forms and the services, which do the checking."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.forms.utils import flatatt
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from games.registry import all_games
+from league.models import Bot
+from league.services.errors import Forbidden, Refused, Throttled
+from league.services.inputs import storable
+
+
+class ServiceForm(forms.Form):
+    """A form that shows a service's refusal beside the field it concerns, keeping what was typed.
+
+    if form.is_valid():
+        with form.catching_refusals():
+            service(**form.cleaned_data)
+            return redirect(...)
+    return form.page(request, "template.html")
+    """
+
+    refusal: Refused | None = None
+
+    @classmethod
+    def of(cls, request: HttpRequest, **options: Any) -> Self:
+        sent = (request.POST, request.FILES) if request.method == "POST" else ()
+        return cls(*sent, **options)
+
+    @contextmanager
+    def catching_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self.refusal = refusal
+            self.add_error(refusal.field if refusal.field in self.fields else None, refusal.message)
+
+    def page(self, request: HttpRequest, template: str, **context: object) -> HttpResponse:
+        response = render(request, template, {"form": self, **context})
+        # A form shown again for correction is an ordinary page; a limit or a ban keeps its status.
+        if self.refusal and self.refusal.status != Refused.status:
+            response.status_code = self.refusal.status
+        if isinstance(self.refusal, Throttled):
+            response["Retry-After"] = self.refusal.retry_after
+        return response
+
+
+class GameOptionsForm(ServiceForm):
+    """Has a field for each option of each installed game."""
+
+    def __init__(self, *sent: Any, **options: Any) -> None:
+        super().__init__(*sent, **options)
+        self.games = all_games()
+        for game in self.games.values():
+            for spec in game.option_specs:
+                self.fields[self.option_field(game.name, spec.name)] = forms.ChoiceField(
+                    label=spec.label,
+                    help_text=spec.help,
+                    choices=[(str(choice), option_label(choice)) for choice in spec.choices],
+                    initial=spec.default,
+                    required=False,
+                )
+
+    @staticmethod
+    def option_field(game: str, option: str) -> str:
+        return f"option.{game}.{option}"
+
+    def game_choices(self) -> list[tuple[str, str]]:
+        return [(game.name, game.title) for game in self.games.values()]
+
+    def option_groups(self) -> list[tuple[str, str, list[forms.BoundField]]]:
+        """The name, title and fields of each game that has options."""
+        return [
+            (name, game.title, [self[self.option_field(name, s.name)] for s in game.option_specs])
+            for name, game in self.games.items()
+            if game.option_specs
+        ]
+
+    def options_of(self, game: str) -> dict[str, object]:
+        names = [spec.name for spec in self.games[game].option_specs]
+        chosen = {name: self.cleaned_data[self.option_field(game, name)] for name in names}
+        return {name: value for name, value in chosen.items() if value}
+
+
+class BotField(forms.ModelChoiceField):
+    """Offers the ready ones of `bots`, but accepts any, so that a service can say why not."""
+
+    def __init__(self, bots: QuerySet[Bot], **options: Any) -> None:
+        super().__init__(bots, to_field_name="slug", widget=_BotSelect(bots), **options)
+
+
+class _BotSelect(forms.Widget):
+    """Django's own select renders a template for each option, which is slow for 200 bots."""
+
+    def __init__(self, bots: QuerySet[Bot]) -> None:
+        super().__init__()
+        self.bots = bots.filter(status=Bot.Status.READY)
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = self.bots.values_list("slug", "name", "owner__username")
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{} ({})</option>',
+            (
+                (slug, " selected" if slug == value else "", bot, owner or "house bot")
+                for slug, bot, owner in rows
+            ),
+        )
+        return format_html(
+            '<select name="{}"{}><option value="">Choose a bot</option>{}</select>',
+            name,
+            flatatt(attrs or {}),
+            options,
+        )
+
+
+def option_label(value: object) -> str:
+    return ("Yes" if value else "No") if isinstance(value, bool) else str(value)
+
+
+@contextmanager
+def reporting(request: HttpRequest, success: str) -> Iterator[None]:
+    """For a button: the next page says what came of it."""
+    try:
+        yield
+    except Forbidden:
+        raise
+    except Refused as refusal:
+        messages.error(request, refusal.message)
+    else:
+        messages.success(request, success)
+
+
+def pressed(request: HttpRequest, buttons: Iterable[str]) -> tuple[str, str]:
+    """The name and value of whichever of `buttons` was sent."""
+    for name in buttons:
+        if name in request.POST:
+            return name, storable(request.POST[name])
+    raise Refused("The request does not say what to do.")
+
+
+def asked(request: HttpRequest, name: str) -> str:
+    """A value from the query string, fit to look up."""
+    return storable(request.GET.get(name, "")).strip()[:1000]
+
+
+def whole_number(text: str) -> int:
+    """0 for anything that is not one."""
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+
+
+def asked_number(request: HttpRequest, name: str) -> int:
+    return whole_number(asked(request, name))
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = 50) -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get("page"))
