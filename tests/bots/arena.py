@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import subprocess
 import sys
 import time
@@ -53,6 +54,12 @@ def trunfo(*arguments, **options):
     """An author's command in a process of its own."""
     command = [*TRUNFO, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def answer(*arguments, status=0):
+    done = trunfo(*arguments, "--json")
+    assert done.returncode == status, done.stderr
+    return json.loads(done.stdout)
 
 
 def eventually(condition, seconds=30):

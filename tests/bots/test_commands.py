@@ -14,16 +14,10 @@ from bots.cli import COMMANDS, main
 from bots.hookspecs import hook_arguments, move_hook
 from games import all_games
 from games.records import read_records
-from tests.bots.arena import RANDOM, TRUNFO, bot, trunfo
+from tests.bots.arena import RANDOM, TRUNFO, answer, bot, trunfo
 
 DOCS = Path(__file__).parents[2] / "docs"
 HOSTILE = "\x1b]0;title\x07[bold red]\x9b2J"
-
-
-def answer(*arguments, status=0):
-    done = trunfo(*arguments, "--json")
-    assert done.returncode == status, done.stderr
-    return json.loads(done.stdout)
 
 
 def test_the_starter_validates_and_is_never_overwritten(folder, capsys):

@@ -15,7 +15,8 @@ SHAPES = {
     "**kwargs": "@hookimpl\ndef choose_move(**k): return k['rng'].choice(k['view'].legal_moves)",
     "specname": f"@hookimpl(specname='choose_move')\ndef mine(view, rng): {PICK}",
     "helpers below": (
-        f"@hookimpl\ndef choose_move(view, rng): return pick(view, rng)\ndef pick(view, rng): {PICK}"
+        "@hookimpl\ndef choose_move(view, rng): return pick(view, rng)\n"
+        f"def pick(view, rng): {PICK}"
     ),
     "a helper with a hook's name": (
         f"def sueca_move(view, rng): {PICK}\n"
@@ -100,5 +101,5 @@ def test_hooks_may_come_from_a_helper(arena):
 
 
 def test_a_helper_may_have_the_name_of_a_standard_module(arena):
-    files = {"bot.py": f"from select import best\n{RANDOM}", "select.py": "best = 1"}
+    files = {"bot.py": f"from signal import best\n{RANDOM}", "signal.py": "best = 1"}
     assert arena.play(files).games == arena.play(RANDOM).games
