@@ -1,6 +1,6 @@
 """The checks that every game passes, for a game's own tests. See docs/new-game.md."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from games.conformance import play, views
 from games.conformance.playthrough import ConformanceError, Playthrough, play_through
@@ -26,7 +26,7 @@ CHECKS: tuple[Check, ...] = (
 )
 
 
-def option_sets(game: Game) -> Iterator[Mapping[str, object]]:
+def option_sets(game: Game) -> list[Mapping[str, object]]:
     """The defaults, each other choice alone, and then every option changed at once."""
     changes = [
         (spec.name, choice)
@@ -34,10 +34,8 @@ def option_sets(game: Game) -> Iterator[Mapping[str, object]]:
         for choice in spec.choices
         if choice != spec.default
     ]
-    yield {}
-    yield from ({name: choice} for name, choice in changes)
-    if len(dict(changes)) > 1:
-        yield dict(changes)
+    together = [dict(changes)] if len(dict(changes)) > 1 else []
+    return [{}, *({name: choice} for name, choice in changes), *together]
 
 
 def check_game(
