@@ -9,7 +9,7 @@ from rich.box import MARKDOWN
 from rich.console import Console
 from rich.table import Table
 
-BENCHMARKS = ("moves", "ranking", "startup", "pipeline", "viewers", "scale", "soak")
+BENCHMARKS = ("moves", "ranking", "startup", "pipeline", "viewers", "tables", "scale", "soak")
 VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 

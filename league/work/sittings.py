@@ -59,6 +59,9 @@ class Sittings:
             [p for p, since in rested_since.items() if since < stale or p.game not in wanted]
         )
 
+    def close(self) -> None:
+        self._close(list(self._resting))
+
     def _close(self, places: list[Place]) -> None:
         for place in places:
             with self._lock:

@@ -4,7 +4,7 @@ import logging
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from celery import signals
@@ -48,7 +48,7 @@ def run_match_worker() -> int:
 def run_table_worker() -> int:
     """Short jobs that someone is waiting for: a bot's move at a table, an upload's check."""
     sweeping = runtime.repeating(tables.sittings.sweep, seconds=tables.SWEEP_SECONDS)
-    with _announced(Heartbeat.Role.TABLES), sweeping:
+    with _announced(Heartbeat.Role.TABLES), closing(tables.sittings), sweeping:
         wake.checkers()
         wake.movers()
         return _consume(

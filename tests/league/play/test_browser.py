@@ -1,0 +1,180 @@
+"""People at phones, in real Chromium."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.records import read_records, verify
+from tests.league.axe import serious_faults
+from tests.league.play.secrecy import assert_nothing_hidden
+from tests.league.play.sockets import hurry
+from tests.needs import wait_for
+
+expect.set_options(timeout=60_000)
+
+CHOOSING = ".card-table[data-state=choosing]"
+OVER = ".card-table[data-state=over]"
+
+
+class Phone:
+    """One visitor. It keeps every frame that it is sent."""
+
+    def __init__(self, page):
+        self.page, self.frames = page, []
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("websocket", lambda socket: socket.on("framereceived", self._keep))
+
+    def _keep(self, text):
+        self.frames.append(json.loads(text))
+
+    @property
+    def state(self):
+        return self.page.get_attribute(".card-table", "data-state")
+
+    def hand(self):
+        return self.page.eval_on_selector_all(".hand button", "all => all.map(c => c.dataset.card)")
+
+    def play_a_card(self):
+        self.page.locator(".hand button.legal").first.tap()
+        if self.page.locator(".prompt button[data-move]").count():
+            self.page.locator(".prompt button[data-move]").first.tap()
+
+    def pick_a_capture(self):
+        """By hand, and the smallest there is, so that runs get forgotten."""
+        scene = wait_for(lambda: self.state and self.frames and self.frames[-1]["scene"])
+        choice = min(scene["choices"], key=lambda choice: len(choice["takes"]) or 9)
+        self.page.tap(f".hand button[data-card='{choice['card']}']")
+        for card in choice["takes"]:
+            self.page.tap(f".zone-main button[data-card='{card}']")
+        if scene["zones"][0]["cards"]:
+            self.page.tap(".prompt button[data-confirm-move]")
+
+    def finish(self):
+        while self.page.wait_for_selector(f"{CHOOSING}, {OVER}") and self.state != "over":
+            self.play_a_card()
+
+    def record(self):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name="Record", exact=True).tap()
+        [record] = read_records(download.value.path().read_bytes())
+        verify(record)
+        return record
+
+    def scores(self):
+        return [int(self.page.inner_text(f".side[data-side='{side}'] .score")) for side in (0, 1)]
+
+    def assert_fit_to_use(self):
+        assert serious_faults(self.page) == []
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.fixture
+def new_phone(new_page):
+    return lambda: Phone(new_page(reduced_motion="reduce", has_touch=True))
+
+
+@pytest.mark.parametrize("title", ["Sueca", "Cuarenta"])
+def test_a_guest_plays_a_whole_game_against_a_bot(site, new_phone, title):
+    guest = new_phone()
+    guest.page.goto(site.url)
+    guest.page.get_by_role("button", name=f"Play {title}").tap()
+    guest.page.wait_for_url("**/play/*/")
+    guest.page.wait_for_selector("[data-connection=open]")
+
+    guest.finish()
+
+    record = guest.record()
+    assert (record.ending, record.scores) == ("played", guest.scores())
+    assert_nothing_hidden([f for f in guest.frames if f["type"] == "table"], [record], seat=0)
+    guest.page.get_by_role("link", name="Replay").tap()
+    guest.page.get_by_label("Last move").tap()
+    assert guest.scores() == record.scores
+
+
+def test_two_friends_finish_a_private_game_with_a_reload(site, new_phone):
+    ana, rui = phones = new_phone(), new_phone()
+    ana.page.goto(f"{site.url}/play/?game=cuarenta")
+    ana.page.get_by_label("Your name").fill("Ana")
+    ana.page.get_by_text("House rules").tap()
+    ana.page.get_by_label("Points to win").select_option("20")
+    ana.page.get_by_label("Forgotten run").select_option("Yes")
+    ana.assert_fit_to_use()
+    ana.page.get_by_role("button", name="Start the game").tap()
+    rui.page.goto(link := ana.page.inner_text("#link"))
+    for phone in phones:
+        phone.assert_fit_to_use()
+    rui.page.get_by_label("Your name").fill("Rui")
+    rui.page.get_by_role("button", name="Take this seat").tap()
+
+    ply = 0
+    while True:
+        wait_for(lambda: all(p.state and p.frames and p.frames[-1]["ply"] == ply for p in phones))  # noqa: B023
+        if (turn := wait_for(lambda: ana.state and ana.frames[-1]["scene"])["turn"]) is None:
+            break
+        if ply == 5:
+            hand = rui.hand()
+            rui.page.reload()
+            rui.page.wait_for_selector(CHOOSING)
+            assert rui.hand() == hand
+            rui.assert_fit_to_use()
+        phones[turn].pick_a_capture()
+        ply += 1
+
+    record = ana.record()
+    assert record.players == ["Ana", "Rui"]
+    assert record.scores == ana.scores() == rui.scores()
+    for seat, phone in enumerate(phones):
+        assert_nothing_hidden(phone.frames, [record], seat)
+    ana.page.get_by_role("button", name="Rematch").tap()
+    expect(rui.page.locator("#news")).to_have_text("Ana asked for a rematch.")
+    rui.assert_fit_to_use()
+    rui.page.get_by_role("button", name="Rematch").tap()
+    rui.page.wait_for_selector(CHOOSING)
+    expect(ana.page).to_have_url(rui.page.url)
+    assert ana.page.url != link
+
+
+def test_a_game_for_four_goes_on_after_the_server_restarts(own_site, new_phone):
+    guest = new_phone()
+    page = guest.page
+    page.goto(f"{own_site.start('--workers', '1').url}/play/?game=cuarenta&opponent=random")
+    page.get_by_label("Players").select_option("4")
+    expect(page.get_by_label("your partner")).to_have_value("random")
+    page.get_by_role("button", name="Start the game").tap()
+    page.wait_for_selector(CHOOSING)
+    guest.play_a_card()
+    page.wait_for_selector(CHOOSING)
+
+    own_site.stop()
+    expect(page.locator("#connection")).to_contain_text("Connection lost")
+    guest.play_a_card()
+    own_site.start("--workers", "1")
+
+    page.wait_for_selector(CHOOSING)
+    assert len(guest.hand()) == 3
+    page.get_by_role("button", name="Resign").tap()
+    expect(page.locator(".result")).to_have_text("Guest resigned")
+    assert len(guest.record().moves) == 8
+
+
+def test_a_spectator_watches_an_exhibition_and_replays_it(site, new_phone):
+    host = new_phone()
+    page = host.page
+    page.goto(f"{site.url}/exhibitions/new/?first=random")
+    page.get_by_label("Pace").select_option("fast")
+    host.assert_fit_to_use()
+    page.get_by_role("button", name="Start the exhibition").tap()
+    expect(page.locator("#status")).to_have_text("Live")
+    host.assert_fit_to_use()
+
+    hurry(site, page.inner_text("#link").split("/")[-2])
+
+    expect(page.locator("#status")).to_have_text("Finished")
+    expect(page.locator("#results li")).to_have_text([re.compile("Game 1"), re.compile("Game 2")])
+    scores = host.scores()
+    page.get_by_label("Replay game 2").tap()
+    page.get_by_label("Last move").tap()
+    assert host.scores() == scores
+    host.assert_fit_to_use()
