@@ -52,7 +52,7 @@ class Record(msgspec.Struct, omit_defaults=True):
 def read_records(data: bytes) -> Iterator[Record]:
     """The records of a JSON Lines file, also if an editor re-encoded or indented it."""
     text = _decode(data)
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_float=_number)
     line, counted, position = 1, 0, _skip_blank(text, 0)
     while position < len(text):
         line += text.count("\n", counted, position)
@@ -67,6 +67,12 @@ def read_records(data: bytes) -> Iterator[Record]:
             raise RecordError(f"Line {line} is not a game record: {error}") from None
         yield from records
         position = _skip_blank(text, position)
+
+
+def _number(text: str) -> int | float:
+    """Data frames write a winner as 1.0 once the column holds a null."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
 
 
 def _skip_blank(text: str, position: int) -> int:

@@ -102,8 +102,8 @@ def gradients(
     head = forward("head2", forward("head1", np.hstack([trump, plain, contexts])))
     error = (head @ weights["out"] - targets[:, None].astype(np.float32) / network.SCALE) / count
     found["out"] = head.T @ error
-    error = backward("head1", backward("head2", error @ weights["out"].T))
-    to_trump, to_plain, _ = np.hsplit(error, np.cumsum([trump.shape[1], plain.shape[1]]))
+    to_all = backward("head1", backward("head2", error @ weights["out"].T))
+    to_trump, to_plain, _ = np.hsplit(to_all, np.cumsum([trump.shape[1], plain.shape[1]]))
     backward("trump1", backward("trump2", to_trump))
     backward("plain1", backward("plain2", to_plain.repeat(3, axis=0)))
     return found

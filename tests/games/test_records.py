@@ -32,6 +32,7 @@ def edited(**fields):
         *(f"{LINE}\r\n{LINE}\r\n".encode(name) for name in ("utf-16", "utf-16-be", "utf-32")),
         (json.dumps(json.loads(LINE), indent=2) * 2).encode(),
         f"[{LINE},\n{LINE}]".encode(),
+        (edited(format=1.0, winner=float(RECORD.winner)) * 2).encode(),
         (edited(venue={"room": 4}, seed=42, versions="v1") * 2).encode(),
     ],
     ids=lambda data: ascii(data[:8]),
