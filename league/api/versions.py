@@ -22,6 +22,7 @@ from league.api.filters import Filters
 from league.models import Bot, Version
 from league.queries.sources import Source, version_diff
 from league.services import uploads
+from league.services.errors import Refused
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
@@ -160,7 +161,10 @@ class Versions(Resource):
     def diff(self, request: Request, slug: str, number: int) -> Response:
         """Compare a version with another"""
         new = self.get_object()
-        old = find(self.get_queryset(), number=self.asked(DiffQuery).get("against", number - 1))
+        against = self.asked(DiffQuery).get("against", number - 1)
+        if not against:
+            raise Refused("This is the first version. Name another in 'against'.", field="against")
+        old = find(self.get_queryset(), number=against)
         return self.listing(version_diff(old, new), FileChangeSerializer)
 
     @extend_schema(responses={(200, downloads.ZIP): OpenApiTypes.BINARY})

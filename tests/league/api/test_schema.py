@@ -1,0 +1,54 @@
+"""The schema is valid, complete and true."""
+
+import io
+
+import schemathesis
+from django.core.management import call_command
+
+from league.api import urls
+from league.api.reference import openapi
+from league.services import accounts
+from tests.league import factories
+
+
+def test_the_schema_is_valid_openapi_and_made_without_warnings(guest):
+    call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
+    schema = guest.get("schema/")
+    assert len(schema["paths"]) == len(urls.urlpatterns) - 1  # all but the reference page
+    assert all(each["summary"] for path in schema["paths"].values() for each in path.values())
+
+
+def test_real_answers_match_the_schema(played, bots, admin, author, as_author, as_admin):
+    factories.make_version(bots[0], problem="broken")
+    accounts.create_invitation(actor=admin)
+    as_author.post("challenges/", {"bot": "alpha", "opponent": "beta", "game": "sueca"}, 201)
+    own_match = as_author.rows("matches/?bot=alpha", "id")[0]
+    schema, checked = schemathesis.openapi.from_dict(openapi()), 0
+    for path, methods in openapi()["paths"].items():
+        content = methods.get("get", {}).get("responses", {}).get("200", {}).get("content", {})
+        if "application/json" in content and "{key}" not in path:
+            address = path.removeprefix("/api/v1/").format(
+                slug="alpha" if "/bots/" in path else "winter",
+                id=author.pk if "/users/" in path else own_match,
+                number=2,
+                bot="alpha",
+                name="cuarenta",
+            )
+            caller = as_admin if methods["get"]["x-audience"] == "admins" else as_author
+            answer = caller.request("get", f"{address}?round=1")
+            assert answer.status_code == 200, (address, answer.content)
+            schema[path]["GET"].validate_response(as_seen(answer))
+            checked += 1
+    assert checked > 30
+
+
+def as_seen(answer):
+    headers = {name.lower(): [value] for name, value in answer.headers.items()}
+    return schemathesis.Response(answer.status_code, headers, answer.content, None, 0, False)
+
+
+def test_the_reference_page_shows_every_route(client, db):
+    page = client.get("/api/v1/docs/").text
+    for path, methods in openapi()["paths"].items():
+        assert f"<code>{path.removeprefix('/api/v1/')}</code>" in page
+        assert all(f'id="{each["operationId"]}"' in page for each in methods.values())
