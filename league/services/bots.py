@@ -78,8 +78,7 @@ def make_current(bot: Bot, version: Version) -> None:
     if bot.status != Bot.Status.RETIRED:
         bot.status = Bot.Status.READY
     bot.save(update_fields=["current", "status"])
-    for entry in _open_entries(bot):
-        league = locked_league(entry.league_id)
+    for league, entry in _lock_open_entries(bot):
         if league.is_ladder and league.is_under_way:
             ladder.seat(league, entry, version)
 
@@ -95,11 +94,10 @@ def retire(*, actor: User, bot: Bot) -> Bot:
     bot.status = Bot.Status.RETIRED
     bot.save(update_fields=["status"])
     reason = f"{bot} was retired."
-    open_entries = _open_entries(bot)
-    leagues = [locked_league(entry.league_id) for entry in open_entries]
+    open_entries = _lock_open_entries(bot)
     challenges = Match.objects.of_bot(bot.pk).filter(league=None, status=Match.Status.QUEUED)
     challenges.update(status=Match.Status.CANCELLED, reason=reason)
-    for league, entry in zip(leagues, open_entries, strict=True):
+    for league, entry in open_entries:
         entries.leave(league, entry, reason=reason)
     if not bot.belongs_to(actor):
         audit.record(actor, "retire bot", bot)
@@ -132,7 +130,9 @@ def check_bot_quota(author: User) -> None:
         raise Refused(f"An author can have {most} bots here. Retire one to make room.")
 
 
-def _open_entries(bot: Bot) -> list[Entry]:
+def _lock_open_entries(bot: Bot) -> list[tuple[League, Entry]]:
+    """All at once and in order, before any event is published."""
     ended = [League.Status.FINISHED, League.Status.CANCELLED]
     active = bot.entries.filter(status=Entry.Status.ACTIVE).exclude(league__status__in=ended)
-    return list(active.order_by("league_id"))
+    leagues = [locked_league(key) for key in sorted(active.values_list("league_id", flat=True))]
+    return [(league, entry) for league in leagues for entry in active.filter(league=league)]
