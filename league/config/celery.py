@@ -30,7 +30,7 @@ if settings.REDIS_URL:
         "socket_timeout": 5,
     }
 else:
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost"  # kombu warns of an address with no host
     app.conf.broker_transport = "league.config.spool:Transport"
     app.conf.broker_transport_options = {
         "folder": str(settings.DATA_DIR / "queue"),

@@ -6,7 +6,9 @@ import time
 
 REPEAT_AFTER_SECONDS = 30
 # Django names the path of a request that failed, and some paths are keys. So are URLs' passwords.
-_SECRETS = re.compile(r"(?<=/link/)[\w-]+|(?<=/play/)[\w-]{16,}|(?<=://)[^/@\s]+(?=@)")
+_SECRETS = re.compile(
+    r"(?:(?<=/link/)|(?<=/play/)|(?<=/rooms/)|(?<=/reset/))[\w/-]{20,}|(?<=://)[^/@\s]+(?=@)"
+)
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 logger = logging.getLogger(__name__)
@@ -15,6 +15,8 @@ logger = logging.getLogger(__name__)
 SUPERVISED = "TRUNFO_SUPERVISED"
 RESTART_PAUSE_SECONDS = 2
 STOP_GRACE_SECONDS = 4
+
+Watch = Callable[[Sequence[subprocess.Popen[bytes]]], None]
 
 
 @dataclass
@@ -34,18 +36,23 @@ class Child:
             logger.warning("The %s ended with status %d; restarting it", self.arguments[0], status)
             self.process.communicate()
         self.started_at = time.monotonic()
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "league", *self.arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            pass_fds=self.descriptors,
-            env={**os.environ, SUPERVISED: "1"},
-        )
+        # A terminal sends Ctrl-C to every process. Children inherit this mask, and hear it from us.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "league", *self.arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=self.descriptors,
+                env={**os.environ, SUPERVISED: "1"},
+            )
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class Supervisor:
-    def __init__(self, children: Sequence[Child]) -> None:
-        self.children = children
+    def __init__(self, children: Sequence[Child], watch: Watch | None = None) -> None:
+        self.children, self.watch = children, watch
         self.stopping = threading.Event()
 
     def run(self) -> None:
@@ -56,12 +63,17 @@ class Supervisor:
             while not self.stopping.is_set():
                 for child in self.children:
                     child.keep_running()
+                if self.watch:
+                    self.watch(self._processes())
                 self.stopping.wait(0.2)
         finally:
             self._stop_all()
 
+    def _processes(self) -> list[subprocess.Popen[bytes]]:
+        return [child.process for child in self.children if child.process]
+
     def _stop_all(self) -> None:
-        processes = [child.process for child in self.children if child.process]
+        processes = self._processes()
         for process in processes:
             process.terminate()
         deadline = time.monotonic() + STOP_GRACE_SECONDS

@@ -37,6 +37,11 @@ def renew(version: Version) -> bool:
     return bool(_still_ours(version).update(lease_until=fresh_lease()))
 
 
+def give_back(version: Version) -> None:
+    """As if never claimed, so that a long outage cannot use up an upload's attempts."""
+    _still_ours(version).update(attempt=version.attempt - 1, lease_until=None)
+
+
 @transaction.atomic
 def report_progress(version: Version, step: str) -> None:
     version.progress = step[:200]

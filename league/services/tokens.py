@@ -2,9 +2,10 @@
 
 import hashlib
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -46,7 +47,8 @@ def use_token(secret: str) -> ApiToken | None:
     now = timezone.now()
     # Noting every use would turn each read into a write.
     if token and (token.last_used_at is None or now - token.last_used_at > timedelta(minutes=5)):
-        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+        with suppress(OperationalError):  # on a full disk, a token must still read the status
+            ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
 
 

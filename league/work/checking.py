@@ -6,6 +6,7 @@ from functools import partial
 from django.conf import settings
 
 from bots.check import Verdict, check_bundle
+from league import outages
 from league.models import Version
 from league.services import checks, heartbeats
 from league.services.leases import MOST_SETBACKS
@@ -21,9 +22,18 @@ def check_waiting() -> None:
         return
     try:
         while not runtime.stopping.is_set() and (version := checks.claim()):
-            checks.finish(version, _verdict(version))
+            _check(version)
     finally:
         _checking.release()
+
+
+def _check(version: Version) -> None:
+    try:
+        checks.finish(version, _verdict(version))
+    except Exception as error:
+        if outages.is_disk_full(error):
+            checks.give_back(version)
+        raise
 
 
 def _verdict(version: Version) -> Verdict:

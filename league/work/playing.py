@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 
 from django.db import connection
 from django.db.models import Q
@@ -11,6 +12,7 @@ from bots.referee import MatchResult, MatchSpec, play_match, walkover
 from bots.sandbox import pin_to_core
 from games.archive import PlayedGame
 from games.registry import all_games, get_game
+from league import outages
 from league.models import Match, Standing
 from league.services import claims, heartbeats
 from league.services.results import store_result
@@ -61,6 +63,9 @@ def play(match: Match) -> bool:
     except runtime.DATABASE_DOWN:
         raise  # the lease runs out by itself
     except Exception as error:
+        if outages.is_disk_full(error):  # it says nothing about this match, so it is no setback
+            claims.give_back(match)
+            raise
         logger.exception("Match %d could not be played", match.pk)
         claims.give_back(match, setback=f"The worker failed: {type(error).__name__}.")
         return False
@@ -88,17 +93,20 @@ def _referee(match: Match) -> MatchResult:
 
 
 def _store(match: Match, result: MatchResult) -> bool:
-    """Trying again is safe, and cheaper than playing again after a short database outage."""
-    for _ in range(STORE_ATTEMPTS - 1):
+    """Trying again is safe, and cheaper than playing again. A full disk is waited out."""
+    attempts = 0
+    while True:
         try:
             return store_result(match, result)
         except runtime.DATABASE_DOWN as error:
-            logger.warning("The result of match %d cannot be stored yet: %s", match.pk, error)
-            connection.close()
-            if runtime.stopping.is_set():
-                break
-            time.sleep(1)
-    return store_result(match, result)
+            attempts += not outages.is_disk_full(error)
+            if attempts >= STORE_ATTEMPTS or runtime.stopping.is_set():
+                raise
+            logger.warning("Match %d cannot be stored yet. %s", match.pk, outages.explain(error))
+        connection.close()
+        time.sleep(1)
+        with suppress(*runtime.DATABASE_DOWN):  # a small write may fit where the result did not
+            claims.renew(match, announce=False)
 
 
 class _RunningScore:

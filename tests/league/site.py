@@ -90,6 +90,11 @@ class Site:
         self._apis = {}
 
     def start(self, *arguments):
+        self.launch(*arguments)
+        wait_for(self._is_up, "the site to start")
+        return self
+
+    def launch(self, *arguments):
         with (self.folder / "serve.log").open("a") as log:
             self.process = subprocess.Popen(
                 [*self.command, "serve", "--port", str(self.port), *arguments],
@@ -100,8 +105,6 @@ class Site:
                 stderr=log,
                 start_new_session=True,
             )
-        wait_for(self._is_up, "the site to start")
-        return self
 
     def _is_up(self):
         assert self.process.poll() is None, self.log

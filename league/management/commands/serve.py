@@ -9,6 +9,7 @@ from django.db import connection
 from league.config.web import accept_names_for, listen
 from league.management import folder
 from league.management.base import SiteCommand, add_address_arguments, positive
+from league.management.stalls import StallWatch
 from league.management.startup import prepare_site, share_secret_key
 from league.management.supervisor import Child, Supervisor
 from league.models import Heartbeat
@@ -36,9 +37,12 @@ class Command(SiteCommand):
             accept_names_for(host)
             prepare_site()
             share_secret_key()
+            watch = None
             if connection.vendor == "sqlite":  # no worker elsewhere can be using it
                 Heartbeat.objects.all().delete()
                 claims.requeue_all()
+                # Soon enough that the other workers keep their leases.
+                watch = StallWatch(connection.settings_dict["NAME"], settings.LEASE_SECONDS / 3)
             if options["demo"]:
                 start_demo_season()
             self._greet(host, listener)
@@ -50,7 +54,7 @@ class Command(SiteCommand):
                 Child(["worker", "--queue", "tables"]),
                 Child(["scheduler"]),
             ]
-            Supervisor(children).run()
+            Supervisor(children, watch).run()
         self.stdout.write("Stopped. The next start goes on from here.")
 
     def _greet(self, host: str, listener: socket.socket) -> None:
