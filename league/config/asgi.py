@@ -1,5 +1,6 @@
 """The ASGI application: Django for requests, Channels for sockets."""
 
+import gc
 import os
 from importlib import import_module
 
@@ -20,3 +21,7 @@ application = ProtocolTypeRouter(
         "websocket": SocketGate(URLRouter([*sockets, re_path("", refuse_socket)])),  # type: ignore[arg-type]
     }
 )
+
+# A full collection walks every loaded module, which added over 100 ms to one page in ten.
+import_module("league.config.urls")
+gc.freeze()

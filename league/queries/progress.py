@@ -79,18 +79,21 @@ def byes(league: League, round_number: int) -> dict[Contest, list[Version]]:
 def byes_by_round(
     league: League, rounds: Collection[int]
 ) -> dict[int, dict[Contest, list[Version]]]:
-    entries = Entry.objects.filter(league=league).select_related("version__bot")
-    versions = [entry.version for entry in entries if entry.version]
-    sitting_out: dict[int, dict[Contest, list[Version]]] = defaultdict(dict)
+    entered = Version.objects.filter(pk__in=Entry.objects.filter(league=league).values("version"))
+    games_of = dict(entered.values_list("pk", "games"))
+    idle = []
     for contest in league.contests.all():
-        field = [version for version in versions if contest.game in version.games]
+        field = {version for version, games in games_of.items() if contest.game in games}
         if len(field) % 2:
             playing = defaultdict(set)
             paired = Match.objects.filter(contest=contest, round__in=rounds)
             for number, *players in paired.values_list("round", "first", "second"):
                 playing[number].update(players)
-            for number, busy in playing.items():
-                sitting_out[number][contest] = [v for v in field if v.pk not in busy]
+            idle += [(number, contest, sorted(field - busy)) for number, busy in playing.items()]
+    versions = Version.objects.select_related("bot").in_bulk({v for *_, ids in idle for v in ids})
+    sitting_out: dict[int, dict[Contest, list[Version]]] = defaultdict(dict)
+    for number, contest, ids in idle:
+        sitting_out[number][contest] = [versions[version] for version in ids]
     return sitting_out
 
 

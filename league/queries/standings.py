@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from league.models import Bot, League, SiteSettings, Standing
 
@@ -53,15 +54,16 @@ def standings(league: League, game: str | None = None) -> list[Row]:
     listed = Standing.objects.filter(contest__league=league, listed=True)
     if game:
         listed = listed.filter(contest__game=game)
-    unused = ("version__log", "version__problem", "version__games", "contest__options")
-    by_version: dict[int, list[Standing]] = defaultdict(list)
-    for standing in listed.select_related("contest", "version__bot__owner").defer(*unused):
-        by_version[standing.version_id].append(standing)
+    by_version: dict[int, list[_Part]] = defaultdict(list)
+    for part in map(_Part._make, listed.values_list(*_PART_COLUMNS)):
+        by_version[part.version_id].append(part)
+    bot_ids = [parts[0].bot_id for parts in by_version.values()]
+    named = Bot.objects.select_related("owner").in_bulk(bot_ids)
 
     # A game that has no results yet ranks nobody, and so holds nobody back.
-    games = {s.contest.game for parts in by_version.values() for s in parts if s.games}
-    bots = [_Combined(parts, games) for parts in by_version.values()]
-    bots.sort(key=lambda bot: (not bot.ranked, -bot.elo, bot.parts[0].version.bot.slug))
+    games = {part.game for parts in by_version.values() for part in parts if part.games}
+    bots = [_Combined(named[parts[0].bot_id], parts, games) for parts in by_version.values()]
+    bots.sort(key=lambda each: (not each.ranked, -each.elo, each.bot.slug))
     below = [*bots[1:], None] if bots else []
     return [
         bot.row(rank, next_bot)
@@ -69,8 +71,32 @@ def standings(league: League, game: str | None = None) -> list[Row]:
     ]
 
 
+class _Part(NamedTuple):
+    """A standing as plain values: models would take most of a page's time with 200 bots."""
+
+    game: str
+    bot_id: int
+    number: int
+    version_id: int
+    elo: float
+    margin: float
+    wins: int
+    draws: int
+    losses: int
+    clear_of_next: bool
+    set_aside: str
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+_PART_COLUMNS = ("contest__game", "version__bot", "version__number", *_Part._fields[3:])
+
+
 class _Combined:
-    def __init__(self, parts: list[Standing], games: set[str]) -> None:
+    def __init__(self, bot: Bot, parts: list[_Part], games: set[str]) -> None:
+        self.bot = bot
         rated = [part for part in parts if part.games]
         self.parts = rated or parts
         self.ranked = bool(rated) and len(rated) == len(games)
@@ -86,12 +112,11 @@ class _Combined:
         return self.elo - below.elo > math.hypot(self.margin, below.margin)
 
     def row(self, rank: int, below: "_Combined | None") -> Row:
-        version = self.parts[0].version
         return Row(
             rank=rank if self.ranked else None,
-            bot=version.bot,
-            version=version.number,
-            version_id=version.pk,
+            bot=self.bot,
+            version=self.parts[0].number,
+            version_id=self.parts[0].version_id,
             elo=self.elo,
             margin=self.margin,
             wins=sum(part.wins for part in self.parts),
@@ -99,5 +124,5 @@ class _Combined:
             losses=sum(part.losses for part in self.parts),
             clear_of_next=self.is_clear_of(below),
             set_aside=any(part.set_aside for part in self.parts),
-            by_game={part.contest.game: part.elo for part in self.parts if part.games},
+            by_game={part.game: part.elo for part in self.parts if part.games},
         )

@@ -66,6 +66,11 @@ class Film:
     def number(self) -> int:
         return self.index + 1
 
+    @property
+    def sides(self) -> list[str]:
+        """Partners by both names, or by one when a bot plays both seats."""
+        return [" & ".join(dict.fromkeys(self.names[side::2])) for side in (0, 1)]
+
     def for_browser(self) -> dict[str, Any]:
         scenes = msgspec.to_builtins(self.scenes)
         return {"names": self.names, "scenes": scenes, "result": self.forfeit}

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from games.registry import all_games
@@ -68,10 +69,12 @@ def changed_options(game: str, options: dict[str, object]) -> list[str]:
 
 def _news(request: HttpRequest, league: League) -> dict[str, Any]:
     table, so_far = Table.asked_for(request, league), progress(league)
+    game = table.chosen.game if table.chosen else "overall"
     running = Match.objects.filter(league=league, status=Match.Status.RUNNING)
     entries = league.entries.filter(status=Entry.Status.ACTIVE).select_related("bot")
     return {
         "league": league,
+        "source": reverse("league-live", args=[league.slug], query={"game": game}),
         "progress": so_far,
         "time_left": roughly(so_far.time_left) if so_far.time_left else "",
         "table": table,

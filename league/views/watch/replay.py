@@ -128,6 +128,6 @@ def _steps(film: Film, reports: list[tuple[str, Report]]) -> list[Step]:
 def _score_chart(film: Film) -> SafeString:
     series = [
         Series(name, [Point(move, scene.scores[side]) for move, scene in enumerate(film.scenes)])
-        for side, name in enumerate(film.names[:2])
+        for side, name in enumerate(film.sides)
     ]
     return line_chart(series, title=f"Points after each move of game {film.number}", x_title="Move")

@@ -64,7 +64,7 @@ async function drain(url, source, every) {
     const page = await fetchPage(url);
     for (const id of ids) {
       const [shown, fresh] = [document.getElementById(id), page?.getElementById(id)];
-      if (!page || isBeingEdited(shown)) source.stale.add(id);
+      if (!page || isInUse(shown)) source.stale.add(id);
       else if (shown && fresh) swap(shown, fresh);
     }
     // A slow answer means a busy site, so ask less often.
@@ -84,9 +84,9 @@ async function fetchPage(url) {
   }
 }
 
-function isBeingEdited(fragment) {
-  const focused = document.activeElement;
-  return fragment?.contains(focused) && focused.matches("input, select, textarea");
+/** Replacing it now would lose what is being typed, or the click that has begun. */
+function isInUse(fragment) {
+  return Boolean(fragment?.querySelector(":is(input, select, textarea):focus, :is(a, button):active"));
 }
 
 /** Replaces a fragment, keeping the reader's focus, scroll positions and open details. */

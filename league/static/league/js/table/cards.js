@@ -5,7 +5,7 @@ import { el } from "../dom.js";
 const COURTS = { J: "jack", Q: "queen", K: "king" };
 const SUIT_NAMES = {
   french: { C: "clubs", D: "diamonds", H: "hearts", S: "spades" },
-  portuguese: { C: "clubs", D: "coins", H: "cups", S: "swords" },
+  portuguese: { C: "paus", D: "ouros", H: "copas", S: "espadas" },
 };
 const CORNERS = [[37, 38], [63, 38], [37, 102], [63, 102]];
 const PIPS = {

@@ -31,9 +31,10 @@ export class Reel {
   show(move, animate) {
     const position = Math.min(move, this.length);
     for (const end of ["x1", "x2"]) this.#cursor.setAttribute(end, `${(100 * position) / (this.length || 1)}%`);
-    this.#markMove(position);
     const result = position === this.length ? this.#result : "";
-    return this.#table.show(this.#scenes[position], { animate: animate && move === position, result });
+    const shown = this.#table.show(this.#scenes[position], { animate: animate && move === position, result });
+    this.#markMove(position); // After the table, whose height the list takes.
+    return shown;
   }
 
   #markMove(position) {
