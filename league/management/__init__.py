@@ -26,6 +26,8 @@ def run_site_command(arguments: list[str]) -> int:
     except (ImproperlyConfigured, Refused) as error:
         print(error, file=sys.stderr)
         return 1
+    except BrokenPipeError:  # its reader has gone
+        return 1
     except (Error, OSError) as error:
         if not outages.is_outage(error):
             raise

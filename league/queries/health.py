@@ -136,7 +136,8 @@ def check_database(database: Database) -> Check:
 def check_broker(broker: Broker) -> Check:
     if not broker.problem:
         return Check("broker", Level.OK, f"{broker.kind} answers.")
-    advice = "Start it, or correct REDIS_URL. No work is lost meanwhile."
+    remedy = "Start it, or correct REDIS_URL." if settings.REDIS_URL else "Delete that path."
+    advice = f"{remedy} No work is lost meanwhile."
     return Check("broker", Level.FAULT, f"{broker.kind} is unreachable: {broker.problem}", advice)
 
 

@@ -1,10 +1,13 @@
 """What the site stands on: a disk, a database and a broker."""
 
+import os
 import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
+from kombu.exceptions import KombuError
 
 from league.config.celery import app
 
@@ -49,10 +52,13 @@ def database() -> Database:
 
 
 def broker() -> Broker:
-    kind = "Redis or Valkey" if settings.REDIS_URL else "The embedded queue"
+    if not settings.REDIS_URL:
+        folder = Path(app.conf.broker_transport_options["folder"])
+        is_usable = not folder.exists() or (folder.is_dir() and os.access(folder, os.W_OK))
+        return Broker("The embedded queue", "" if is_usable else f"{folder} cannot be written to.")
     try:
         with app.connection_for_write() as link:
-            link.connect()
-    except Exception as error:  # each transport has errors of its own
-        return Broker(kind, str(error))
-    return Broker(kind, "")
+            link.ensure_connection(max_retries=0)
+    except KombuError as error:
+        return Broker("Redis or Valkey", str(error))
+    return Broker("Redis or Valkey", "")

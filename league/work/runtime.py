@@ -21,8 +21,12 @@ stopping = threading.Event()
 _starting = threading.Lock()
 
 
+def host() -> str:
+    return socket.gethostname()[:80]
+
+
 def name() -> str:
-    return f"{socket.gethostname()[:80]}:{os.getpid()}"
+    return f"{host()}:{os.getpid()}"
 
 
 def sandbox() -> Sandbox:

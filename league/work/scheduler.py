@@ -9,6 +9,7 @@ from itertools import count
 
 from django.db import connection
 
+from league import outages
 from league.models import Heartbeat
 from league.services import heartbeats, upkeep
 from league.work import runtime
@@ -37,7 +38,7 @@ def _attempt(chores: list[Callable[[], None]]) -> None:
         try:
             chore()
         except runtime.DATABASE_DOWN as error:
-            logger.error("The database failed: %s", error)
+            logger.error("%s", outages.explain(error))
             connection.close()
             return
         except Exception:
