@@ -54,6 +54,11 @@ class Seat:
             )
         self._process.set_clock(self._limits.game_seconds)
 
+    def expect_long_waits(self) -> None:
+        """Before a game against people, where a stop is worth more than its microseconds."""
+        assert self._process
+        self._process.always_signal()
+
     def begin(self, state: State) -> None:
         self._in_game = True
         if self._loaded.wants_start:
@@ -68,8 +73,10 @@ class Seat:
             view = self._game.encode_view(state, self.number)
             answer = process.ask(wire.MOVE, self._seed, view, self._limits.move_seconds)
             legal = state.legal_moves
-            is_index = type(answer) is int and 0 <= answer < len(legal)
-            move = legal[answer] if is_index else self._read_move(answer, state)  # type: ignore[index]
+            if type(answer) is int and 0 <= answer < len(legal):
+                move = legal[answer]
+            else:
+                move = self._read_move(answer, state)
         except Forfeit:
             self.close(turn)
             raise

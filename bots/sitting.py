@@ -42,6 +42,7 @@ class Sitting:
         try:
             if not self._states_seen:
                 seat.prepare(self._seed, 0)
+                seat.expect_long_waits()
                 seat.begin(states[0])
             for turn in range(self._states_seen, last):
                 if states[turn].turn == seat.number:

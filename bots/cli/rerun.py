@@ -46,7 +46,9 @@ def rerun(found: Found, record: Record, move: int, match_seed: bytes, index: int
         raise Refusal(answer.detail)
     chosen = str(state.legal_moves[answer]) if isinstance(answer, int) else answer
     state.play(chosen)
-    recorded = record.moves[move - 1] if move <= len(record.moves) else f"a {record.ending}"
+    recorded = (
+        record.moves[move - 1] if move <= len(record.moves) else f"a forfeit ({record.ending})"
+    )
     say(f"{found.name} plays {chosen}. The record has {recorded}.")
     return 0
 

@@ -32,7 +32,8 @@ class Confinement:
             self._filter = seccomp.Filter()
         except (ImportError, OSError, RuntimeError) as error:
             return f"seccomp is not available ({error}); it needs the libseccomp library"
-        self._rules = [landlock.reading(path) for path in readable()]
+        self._libraries = list(readable())
+        self._rules = [landlock.reading(path) for path in self._libraries]
         return ""
 
     def restrict_files(self, folder: str, parent: int) -> None:
@@ -45,11 +46,23 @@ class Confinement:
             libc.call("prctl", PR_SET_DUMPABLE, 0, 0, 0, 0)
             libc.call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
             libc.call("capset", OWN_CAPABILITIES, NO_CAPABILITIES)
+            if os.getuid() == 0:
+                _require_access([*self._libraries, folder])
             landlock.restrict(self._denials, [*self._rules, landlock.reading(folder)])
 
     def restrict_calls(self) -> None:
         if not self.missing:
             self._filter.load()
+
+
+def _require_access(paths: Iterable[str]) -> None:
+    """Root has just lost its way into other users' folders. A bot must not be blamed for that."""
+    for path in paths:
+        if not os.access(path, os.R_OK):
+            raise PermissionError(
+                f"bots run without root's privileges, and cannot read {path}. "
+                "Run Trunfo as the user who owns it"
+            )
 
 
 def limit_resources(memory_mib: int) -> None:

@@ -8,16 +8,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 
-def stop_on_write(read_end: int, pid: int) -> None:
+def stop_on_write(read_end: int, pid: int) -> bool:
     """Have the kernel send SIGSTOP to `pid` whenever the pipe is written to, if it can.
 
-    The bot then stops inside the write that carries its answer, and need not be woken once
-    more to take the referee's own SIGSTOP. The setting belongs to our end of the pipe.
+    The bot then never returns from the write that carries its answer, and need not be woken
+    once more to take a signal from the referee. The setting belongs to our end of the pipe.
     """
-    if sys.platform == "linux":
-        fcntl.fcntl(read_end, fcntl.F_SETOWN, pid)
-        fcntl.fcntl(read_end, fcntl.F_SETSIG, signal.SIGSTOP)
-        fcntl.fcntl(read_end, fcntl.F_SETFL, os.O_ASYNC)
+    if sys.platform != "linux":
+        return False
+    fcntl.fcntl(read_end, fcntl.F_SETOWN, pid)
+    fcntl.fcntl(read_end, fcntl.F_SETSIG, signal.SIGSTOP)
+    fcntl.fcntl(read_end, fcntl.F_SETFL, os.O_ASYNC)
+    return True
 
 
 @contextmanager

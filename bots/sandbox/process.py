@@ -21,6 +21,8 @@ from bots.wire import MAX_ANSWER_BYTES, decode_answer, pack_header
 
 GLANCE_MS = 20
 """How often a silent bot is looked at."""
+LONGEST_GLANCE_SECONDS = 0.1
+"""Beyond this, the referee itself was stopped, which is not the bot's fault."""
 WALL_FACTOR, WALL_GRACE_SECONDS = 2, 2.0
 """A bot that sleeps uses no CPU, so waiting has a limit too: twice the CPU time, plus a grace."""
 MAX_THREADS = 32
@@ -44,7 +46,7 @@ class BotProcess:
         self._output_limit = limits.log_kib << 10
         self._cpu_time = meters.cpu_clock(self.pid) or self._running_time
         self._granted_at = self._allowance = self._waited = 0.0
-        self._count_threads_at = THREAD_CHECK_SECONDS
+        self._count_threads_at = 0.0
         self._asked_at = time.monotonic()
         self._poller = select.poll()
         # In this order, a poll that finds an answer also finds what was printed before it.
@@ -55,7 +57,7 @@ class BotProcess:
         try:
             os.set_blocking(self._requests, False)
             self._await_confinement()
-            stop_on_write(self._answers, self.pid)
+            self._kernel_stops_it = stop_on_write(self._answers, self.pid)
         except BaseException:
             self.close()
             raise
@@ -76,8 +78,10 @@ class BotProcess:
             kill(self.pid, SIGCONT)
             if unsent or self._poller.poll(GLANCE_MS) != self._just_an_answer:
                 self._wait(unsent, deadline)
+                kill(self.pid, SIGSTOP)
+            elif not self._kernel_stops_it:
+                kill(self.pid, SIGSTOP)
             message = read(self._answers, MAX_ANSWER_BYTES)
-            kill(self.pid, SIGSTOP)  # Cheap where the kernel has stopped it already.
             self.used = used = self._cpu_time()
         except BlockingIOError:  # Its pipe is full of earlier requests.
             raise Forfeit("crash", UNREAD) from None
@@ -86,9 +90,19 @@ class BotProcess:
         if used > deadline or used > self._count_threads_at:
             self._enforce_limits(used, deadline)
         try:
-            return decode_answer(message)
+            if len(message) < MAX_ANSWER_BYTES:
+                return decode_answer(message)
         except (msgspec.MsgspecError, ValueError, RecursionError):
-            raise Forfeit("crash", "The bot sent an unreadable message to the referee.") from None
+            pass
+        raise Forfeit("crash", "The bot sent an unreadable message to the referee.")
+
+    def always_signal(self) -> None:
+        """From now on, follow each answer with a SIGSTOP of our own.
+
+        A second thread can slip an answer into the pipe ahead of its request, and then no write
+        stops the process. All that it uses is still charged.
+        """
+        self._kernel_stops_it = False
 
     def close(self) -> None:
         with suppress(SandboxError):  # A zygote that has ended took its children with it.
@@ -107,15 +121,14 @@ class BotProcess:
 
     def _wait(self, unsent: bytes, deadline: float) -> None:
         """Keep the pipes moving and the limits in force until an answer can be read."""
-        queued = meters.queued_seconds(self.pid)
+        queued = None
         while True:
             if unsent:
                 with suppress(BlockingIOError):
                     unsent = unsent[write(self._requests, unsent) :]
             before = time.monotonic()
             ready = dict(self._poller.poll(1 if unsent else GLANCE_MS))
-            # Anything beyond one glance is time for which the referee itself did not run.
-            waited = min(time.monotonic() - before, GLANCE_MS / 1000)
+            waited = min(time.monotonic() - before, LONGEST_GLANCE_SECONDS)
             if self._output in ready:
                 self._read_output()
             if self._answers in ready:
@@ -129,7 +142,8 @@ class BotProcess:
                 kill(self.pid, SIGCONT)
             self._enforce_limits(self._cpu_time(), deadline)
             queued_before, queued = queued, meters.queued_seconds(self.pid)
-            self._waited += waited - (queued - queued_before)
+            if queued_before is not None:
+                self._waited += waited - (queued - queued_before)
             if self._waited > WALL_FACTOR * self._allowance + WALL_GRACE_SECONDS:
                 raise Forfeit(
                     "timeout",
@@ -141,7 +155,10 @@ class BotProcess:
             self.used = used
             raise Forfeit("timeout", f"The bot used up its {self._allowance:.2f} s of CPU time.")
         self._count_threads_at = used + THREAD_CHECK_SECONDS
-        if meters.thread_count(self.pid) > MAX_THREADS:
+        threads = meters.thread_count(self.pid)
+        if threads > 1:
+            self.always_signal()
+        if threads > MAX_THREADS:
             raise Forfeit("crash", f"The bot ran more than {MAX_THREADS} threads at once.")
 
     def _running_time(self) -> float:

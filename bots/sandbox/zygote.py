@@ -75,7 +75,7 @@ class Nursery:
             self._confinement.restrict_calls()
             runner.serve(folder, self._libraries)
         except BaseException as error:
-            os.write(2, f"{error!r}\n".encode(errors="replace"))
+            os.write(2, f"{type(error).__name__}: {error}\n".encode(errors="replace"))
         finally:
             os._exit(1)
 

@@ -53,6 +53,15 @@ def test_a_bundle_that_has_vanished_is_our_failure(arena, tmp_path):
         play_match(arena.sandbox, type(spec)(spec.game, spec.options, (gone, gone), 1, spec.seed))
 
 
+@pytest.mark.skipif(os.getuid() != 0, reason="only root has privileges to lose")
+def test_a_bundle_that_only_roots_privileges_reach_is_our_failure(arena):
+    spec = arena.spec(RANDOM)
+    arena.cache.chmod(0o700)
+    os.chown(arena.cache, 65534, 65534)
+    with pytest.raises(SandboxError, match="as the user who owns it"):
+        play_match(arena.sandbox, spec)
+
+
 def test_an_exception_from_on_game_aborts_cleanly(arena):
     arena.play(RANDOM)
     descriptors = psutil.Process().num_fds()

@@ -139,6 +139,15 @@ def test_a_bot_that_closes_its_line_is_not_taken_for_our_failure(arena):
     ]
 
 
+def test_an_answer_cannot_be_sent_ahead_behind_a_padded_one(arena):
+    loaded = {"type": "Loaded", "games": [], "wants_start": False, "wants_end": False, "pad": ""}
+    loaded["pad"] = "x" * (wire.MAX_ANSWER_BYTES - len(wire.encode(loaded)) - 2)
+    message = wire.encode(loaded)
+    assert len(message) == wire.MAX_ANSWER_BYTES
+    result = arena.play(bot(top=f"__import__('os').write(4, {message + wire.encode(0)!r})"))
+    assert (result.moves, result.tally.wins) == (0, (0, 2))
+
+
 def test_fuzzed_messages_cost_only_their_sender(arena):
     rng = random.Random(5)
     shapes = [wire.Failure("crash", "x", "f", 2**63), wire.Loaded(("x",), True, True), "AS", 2**63]
