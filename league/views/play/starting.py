@@ -79,5 +79,5 @@ def _chosen_game(request: HttpRequest, bot_slug: str) -> Game:
     """The game that was asked for; or else the first that the chosen bot plays."""
     games = all_games()
     played = Bot.objects.filter(slug=bot_slug).values_list("current__games", flat=True).first()
-    wanted = [request.POST.get("game"), asked(request, "game"), *(played or ()), *games]
+    wanted = [request.POST.get("game", ""), asked(request, "game"), *(played or ()), *games]
     return next(games[name] for name in wanted if name in games)

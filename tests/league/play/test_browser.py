@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect
@@ -41,9 +42,14 @@ class Phone:
         if self.page.locator(".prompt button[data-move]").count():
             self.page.locator(".prompt button[data-move]").first.tap()
 
-    def pick_a_capture(self):
+    def scene_after(self, ply):
+        # Playwright hands frames over only while it is asked something, such as the state.
+        wait_for(lambda: self.state and self.frames and self.frames[-1]["ply"] == ply, "a move")
+        return wait_for(lambda: self.state and self.frames[-1]["scene"], "the deal")
+
+    def pick_a_capture(self, scene):
         """By hand, and the smallest there is, so that runs get forgotten."""
-        scene = wait_for(lambda: self.state and self.frames and self.frames[-1]["scene"])
+        self.page.wait_for_selector(CHOOSING)
         choice = min(scene["choices"], key=lambda choice: len(choice["takes"]) or 9)
         self.page.tap(f".hand button[data-card='{choice['card']}']")
         for card in choice["takes"]:
@@ -108,10 +114,9 @@ def test_two_friends_finish_a_private_game_with_a_reload(site, new_phone):
     rui.page.get_by_label("Your name").fill("Rui")
     rui.page.get_by_role("button", name="Take this seat").tap()
 
-    ply = 0
-    while True:
-        wait_for(lambda: all(p.state and p.frames and p.frames[-1]["ply"] == ply for p in phones))  # noqa: B023
-        if (turn := wait_for(lambda: ana.state and ana.frames[-1]["scene"])["turn"]) is None:
+    for ply in count():
+        scenes = [phone.scene_after(ply) for phone in phones]
+        if (turn := scenes[0]["turn"]) is None:
             break
         if ply == 5:
             hand = rui.hand()
@@ -119,8 +124,7 @@ def test_two_friends_finish_a_private_game_with_a_reload(site, new_phone):
             rui.page.wait_for_selector(CHOOSING)
             assert rui.hand() == hand
             rui.assert_fit_to_use()
-        phones[turn].pick_a_capture()
-        ply += 1
+        phones[turn].pick_a_capture(scenes[turn])
 
     record = ana.record()
     assert record.players == ["Ana", "Rui"]

@@ -1,6 +1,7 @@
 """The room socket of a real site, with its real worker."""
 
 import json
+import subprocess
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -9,11 +10,26 @@ from games.records import verify
 from league.live import rooms as consumer
 from tests.league.play.secrecy import assert_nothing_hidden
 from tests.league.play.sockets import frames_of, hurry, play, records_at, sit
+from tests.league.site import Site
+from tests.needs import wait_for
 
 
 @pytest.fixture
 def player(site):
     return site.admin
+
+
+@pytest.fixture
+def second_web(site):
+    """Another web process on the same data."""
+    other = Site(site.folder, site.environment)
+    command = [*site.command, "web", "--port", str(other.port)]
+    with subprocess.Popen(command, env=site.environment, cwd=site.folder) as other.process:
+        try:
+            wait_for(other._is_up, "the second web process")
+            yield other
+        finally:
+            other.process.terminate()
 
 
 def positions(frames):
@@ -41,13 +57,13 @@ def test_a_player_is_sent_every_move_and_no_hidden_card(site, player, game, opti
     assert_nothing_hidden(frames, [record], seat=0)
 
 
-def test_spectators_see_the_same_frames_and_no_hidden_card(site, player):
+def test_spectators_see_the_same_frames_and_no_hidden_card(site, second_web, player):
     details = {"game": "cuarenta", "options": {"target": 20}, "pace": "fast"}
     key = player.post("exhibitions/", first="greedy", second="random", **details)["key"]
     path = f"/ws/rooms/{key}/"
     with site.socket(path) as early, sit(site, player, key) as host:
         seen = play(early, until=lambda frame: frame["ply"] >= 2)
-        with site.socket(path) as late:
+        with second_web.socket(path) as late:
             hurry(site, key)
             seen += play(early)
             seen_late, seen_by_host = play(late), play(host)

@@ -4,10 +4,11 @@ import { el, readJson } from "../dom.js";
 import { CardTable } from "../table/table.js";
 import { openRoomSocket, showFrame } from "./follow.js";
 
+const LONGEST_ANIMATION_SECONDS = 1.6;
 const BADGES = { playing: ["live", "Live"], finished: ["finished", "Finished"], closed: ["warn", "Stopped"] };
 
 const part = (id) => document.getElementById(id);
-const table = new CardTable(part("table"), {});
+const table = new CardTable(part("table"), { speed: Math.max(1, LONGEST_ANIMATION_SECONDS / part("table").dataset.pace) });
 let latest = null;
 
 async function show(frame) {
