@@ -11,13 +11,14 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, reverse
 
 from league import models
 
-# Left out of Django's own routes: one writes, and two reach models that are not listed here.
+# Left out of Django's own routes, as they reach models that are not listed here.
 # `view_on_site` would redirect from a room's number to its secret address.
-DROPPED_ROUTES = {"password_change", "password_change_done", "autocomplete", "view_on_site"}
+DROPPED_ROUTES = {"autocomplete", "view_on_site"}
 
 
 class Inspector(admin.AdminSite):
@@ -29,6 +30,9 @@ class Inspector(admin.AdminSite):
         if request.user.is_authenticated and not self.has_permission(request):
             raise PermissionDenied("Only an admin can do that.")
         return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("password")
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         routes = super().get_urls()

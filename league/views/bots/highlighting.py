@@ -9,7 +9,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import DiffLexer, PythonLexer, TextLexer
 
-MOST_LINES = 3000
+MOST_LINES = 2000
 MOST_COLOURED_CHARACTERS = 40_000
 EXCERPT_LINES = 3  # on each side
 # The lexer's patterns backtrack badly over long runs of blanks and very long lines.

@@ -13,8 +13,8 @@ from league.views.forms import GameOptionsForm
 
 def _number(name: str, label: str, help_text: str = "", *, whole: bool = True) -> forms.Field:
     least, most = {**RANGES, **LIMIT_RANGES}[name]
-    kind = forms.IntegerField if whole else forms.FloatField
-    return kind(label=label, help_text=help_text, min_value=least, max_value=most)
+    options: dict[str, Any] = {"min_value": least, "max_value": most, "help_text": help_text}
+    return (forms.IntegerField if whole else forms.FloatField)(label=label, **options)
 
 
 def _in_living_memory(moment: datetime) -> None:
