@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import BadRequest, DisallowedHost, SuspiciousOperation
+from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
@@ -35,7 +35,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         error.detail = exceptions.ErrorDetail(NO_TOKEN)
     elif isinstance(error, UnknownGame):
         error = Conflict(f"Its game is no longer installed. {error}")
-    elif isinstance(error, BadRequest | SuspiciousOperation | DisallowedHost):
+    elif isinstance(error, BadRequest | SuspiciousOperation):
         error = exceptions.ParseError(str(error))
     return exception_handler(error, context)
 

@@ -10,6 +10,7 @@ from league.views.docs.markdown import inline
 
 Node = dict[str, Any]
 PREFIX = "/api/v1/"
+_METHODS = ("get", "post", "put", "patch", "delete")
 _FORMATS = {"binary": "file", "date-time": "time", "uri": "URL"}
 
 
@@ -49,7 +50,8 @@ class Outline:
     def groups(self) -> dict[str, list[Route]]:
         groups: dict[str, list[Route]] = {tag["name"]: [] for tag in self._schema["tags"]}
         for path, operations in self._schema["paths"].items():
-            for method, operation in operations.items():
+            for method in sorted(operations, key=_METHODS.index):
+                operation = operations[method]
                 route = self._route(method, path, operation)
                 groups.setdefault(operation["tags"][0], []).append(route)
         return groups
@@ -64,6 +66,7 @@ class Outline:
 
     def _route(self, method: str, path: str, operation: Node) -> Route:
         body = next(iter(operation.get("requestBody", {}).get("content", {}).values()), None)
+        sent = self._fields(self._components[_name(body["schema"])]) if body else []
         return Route(
             anchor=operation["operationId"],
             method=method.upper(),
@@ -76,7 +79,7 @@ class Outline:
                 for each in operation.get("parameters", [])
                 if each["in"] == "query"
             ],
-            body=self._fields(self._components[_name(body["schema"])]) if body else [],
+            body=sorted(sent, key=lambda field: not field.required),
             answers={
                 status: self._answer(response.get("content", {}))
                 for status, response in operation["responses"].items()

@@ -7,10 +7,10 @@ from league.views.docs.markdown import Document, read
 
 GAMES, OTHERS = "The games", "More"
 ORDER = {
-    "Writing bots": ("tutorial", "bot-api", "commands", "sandbox"),
+    "Writing bots": ("tutorial", "bot-api", "game-api", "commands", "sandbox"),
     GAMES: ("rules", "playing", "watching", "ratings"),
     "Running a league": ("organising", "deployment"),
-    "Building on Trunfo": ("api", "records", "game-api", "new-game"),
+    "Building on Trunfo": ("api", "records", "new-game"),
     "Inside Trunfo": ("architecture", "performance", "development"),
 }
 

@@ -115,7 +115,8 @@ class _Renderer(RendererHTML):
             body = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
         except ClassNotFound:
             body = escape(code)
-        return f'<div class="highlight"><pre><code>{body}</code></pre></div>\n'
+        opening = f'<div class="highlight" data-language="{escape(language)}">'
+        return f"{opening}<pre><code>{body}</code></pre></div>\n"
 
     def code_block(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
         return self.fence(tokens, idx)
