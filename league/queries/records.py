@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 import msgspec
+from django.db.models import Max
 
 from games.archive import PlayedGame, to_record, unpack
 from games.records import Record
 from games.registry import get_game
 from league.models import League, Match
+
+MATCHES_A_FETCH = 50
 
 CAUSES = {
     "timeout": "ran out of time",
@@ -48,9 +51,12 @@ def json_lines(match: Match) -> bytes:
 
 def league_json_lines(league: League) -> Iterator[bytes]:
     """A chunk for each finished match, fetched a few at a time however long the league is."""
-    finished = Match.objects.filter(league=league).finished()
-    ids = list(finished.order_by("number").values_list("pk", flat=True))
-    for start in range(0, len(ids), 20):
+    scheduled = Match.objects.filter(league=league)
+    last = scheduled.aggregate(number=Max("number", default=0))["number"]
+    for start in range(1, last + 1, MATCHES_A_FETCH):
+        # Asking for the status too would lead SQLite away from the index on the numbers.
+        places = scheduled.filter(number__range=(start, start + MATCHES_A_FETCH - 1))
+        ids = [pk for pk, status in places.values_list("pk", "status") if status == "finished"]
         batch = Match.objects.with_bots().select_related("contest", "archive")
-        for match in batch.filter(pk__in=ids[start : start + 20]).order_by("number"):
+        for match in batch.filter(pk__in=ids).order_by("number"):
             yield json_lines(match)

@@ -140,8 +140,9 @@ def test_the_csv_holds_the_standings_and_no_formula(played, guest):
     assert [float(row["elo"]) for row in rows] == elos
 
 
-def test_the_games_export_is_the_finished_matches_records(running, guest):
-    matches = [factories.play_next(), factories.play_next()]
+def test_the_games_export_is_the_finished_matches_records(running, guest, monkeypatch):
+    monkeypatch.setattr("league.queries.records.MATCHES_A_FETCH", 2)
+    matches = [factories.play_next() for _ in range(3)]
     records = [guest.download(f"matches/{match.pk}/records/")[1] for match in matches]
     assert guest.download("leagues/winter/games.jsonl")[1] == b"".join(records)
     Contest.objects.filter(game="sueca").update(game="snap")
