@@ -15,6 +15,8 @@ app.conf.update(
     broker_channel_error_retry=True,
     task_default_queue=MATCH_QUEUE,
     task_ignore_result=True,
+    # It concerns only late acknowledgement, which no task uses. Left unset, Celery warns.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
