@@ -30,8 +30,6 @@ class CuarentaView(Struct, frozen=True, gc=False):
     hand: tuple[Card, ...]
     legal_moves: tuple[CuarentaMove, ...]
     scores: tuple[int, int]
-    history: History[CuarentaMove]
-    table: tuple[Card, ...]
     last_laid: Card | None
     piles: tuple[int, int]
     dealer: int
@@ -42,6 +40,16 @@ class CuarentaView(Struct, frozen=True, gc=False):
     over: bool
     winner: int | None
     _played: int
+    _laid: int
+    _log: bytes
+
+    @property
+    def table(self) -> tuple[Card, ...]:
+        return tuple(sorted(cards_of(self._laid), key=by_rank))
+
+    @property
+    def history(self) -> History[CuarentaMove]:
+        return History(self._log, TURN_BYTES, read_turn)
 
     @property
     def side(self) -> int:
@@ -77,7 +85,7 @@ class CuarentaView(Struct, frozen=True, gc=False):
         """The points are those for caída and limpia."""
         if type(move) is not CuarentaMove:
             move = parse_move(move)
-        table = set_of(self.table)
+        table = self._laid
         if move not in self.legal_moves:
             refuse(move, self.hand, table, self.legal_moves)
         if not move.takes:
@@ -141,8 +149,6 @@ def decode_view(options: CuarentaOptions, data: bytes) -> CuarentaView:
         hand,
         legal_moves(hand, table, options.forgotten_run) if seat == turn and not over else (),
         (score_0, score_1),
-        History(bytes(data[_HEAD.size :]), TURN_BYTES, read_turn),
-        tuple(sorted(cards_of(table), key=by_rank)),
         _CARD_OR_NONE[last_laid],
         (pile_0, pile_1),
         dealer,
@@ -153,4 +159,6 @@ def decode_view(options: CuarentaOptions, data: bytes) -> CuarentaView:
         over == 1,
         _SIDE_OR_NONE[winner],
         played,
+        table,
+        data[_HEAD.size :],
     )

@@ -113,7 +113,7 @@ FAULTS = [
         "hidden_cards_stay_hidden",
         CuarentaState,
         "view",
-        altered(lambda view, state, seat: replace(view, table=state.hands[1 - seat])),
+        altered(lambda view, state, seat: replace(view, _laid=state.held[1 - seat])),
         "view depends",
     ),
     (
