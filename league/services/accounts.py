@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 from league.models import Invitation, SignInLink, SiteSettings, User
@@ -41,7 +42,7 @@ def sign_up(
     user.set_password(password)  # slow, so before the lock
     with transaction.atomic():
         hold(Lock.CATALOGUE)
-        if User.objects.filter(username__iexact=user.username).exists():
+        if _is_taken(user.username):
             raise Refused(f"The name {user} is taken.", field="username")
         if by_invitation and not offered.update(uses_left=F("uses_left") - 1):
             raise Forbidden(BAD_INVITATION, field="invitation")
@@ -124,6 +125,12 @@ def reset_link(*, actor: User, user: User) -> str:
         raise Refused(f"The account {user} is suspended. Restore it first.")
     audit.record(actor, "make sign-in link", user)
     return tokens.create_sign_in_link(user=user)
+
+
+def _is_taken(username: str) -> bool:
+    """Sign-in compares upper case and the constraint lower case, which differ for a few letters."""
+    users = User.objects.alias(lower=Lower("username"))
+    return users.filter(Q(username__iexact=username) | Q(lower=Lower(Value(username)))).exists()
 
 
 def _clean_username(username: str) -> str:

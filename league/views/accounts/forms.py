@@ -51,7 +51,7 @@ class SignUpForm(NewPasswordForm, EmailForm):
     invitation = forms.CharField(label="Invitation code")
     username = username_field(
         max_length=LONGEST_USERNAME,
-        help_text="Shown beside your bots. Letters, digits and @ . + - _",
+        help_text="Shown beside your bots. Letters, digits and @.+-_ only.",
     )
     password = password_field("Password", "new-password", PASSWORD_HELP)
     password_again = password_field("Password again", "new-password")
