@@ -1,19 +1,12 @@
 import pytest
+from django.db import connections
 from playwright.sync_api import sync_playwright
 
+from league.live import relay
 from tests.league import factories
+from tests.league.chromium import PHONE, QUIET_BROWSER
 from tests.league.site import unstarted_site
 from tests.needs import program
-
-PHONE = {"width": 360, "height": 740}
-DESKTOP = {"width": 1280, "height": 800}
-QUIET_BROWSER = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 @pytest.fixture
@@ -29,6 +22,14 @@ def rival(db):
 @pytest.fixture
 def admin(db):
     return factories.make_user("organiser", admin=True)
+
+
+@pytest.fixture
+def relay_db(transactional_db):
+    """The database, for a test that runs the event relay, in threads of its own."""
+    yield
+    for thread in relay._tail_thread, relay._viewer_threads:
+        thread.submit(connections.close_all).result()
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.league.axe import serious_faults
-from tests.league.conftest import DESKTOP, PHONE
+from tests.league.chromium import DESKTOP, PHONE
 
 FITS = "document.documentElement.scrollWidth <= innerWidth"
 
