@@ -57,6 +57,7 @@ def _load(backup: Backup, used_ids: dict[str, int]) -> None:
     models = tables.backed_up_models(schema.models_after(backup.manifest.migrations))
     if not models or sorted(models) != sorted(table.name for table in backup.manifest.tables):
         raise damaged("its tables do not fit its migrations")
+    tables.defer_constraints()
     try:
         for table in backup.manifest.tables:
             _fill(models[table.name], table, backup)

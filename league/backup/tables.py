@@ -73,6 +73,13 @@ def set_last_id(model: type[Model], last: int) -> None:
             )
 
 
+def defer_constraints() -> None:
+    """Bots and versions point at each other, and a migration can leave a foreign key immediate."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+
+
 def allow_slow_transaction() -> None:
     """The file may be on a slow disk or a pipe, and that is no stalled worker."""
     if connection.vendor == "postgresql":

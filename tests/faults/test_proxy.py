@@ -29,19 +29,24 @@ def configuration(folder, port, site):
     local = local.replace("/etc/trunfo", str(folder)).replace("http://127.0.0.1:8000", site.url)
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    alone = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+    # One process stays whoever started it, but some builds insist on a user that exists.
+    alone = f"daemon off; master_process off; user root; pid {folder}/pid; events {{}}"
     return f"{alone} http {{ access_log off; {scratch}\n{local} }}"
 
 
 @pytest.fixture
 def proxied(tmp_path):
     nginx, port = program("nginx", also_in=["/usr/sbin"]), free_port()
-    subprocess.run([program("openssl"), *CERTIFICATE.split()], cwd=tmp_path, check=True)
+    subprocess.run(
+        [program("openssl"), *CERTIFICATE.split()], cwd=tmp_path, check=True, capture_output=True
+    )
     site = Site(tmp_path, {"TRUNFO_URL": f"https://127.0.0.1:{port}"})
     (tmp_path / "nginx.conf").write_text(configuration(tmp_path, port, site))
-    with subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as proxy:
+    with subprocess.Popen([nginx, "-e", "stderr", "-p", tmp_path, "-c", "nginx.conf"]) as proxy:
         try:
-            yield site.start("--workers", "1")
+            site.start("--workers", "1")
+            assert proxy.poll() is None, "nginx refused its configuration"
+            yield site
         finally:
             proxy.terminate()
             site.stop()
