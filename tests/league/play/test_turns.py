@@ -134,6 +134,8 @@ def test_two_people_and_two_bots_play_cuarenta(ana, rui, house, worker, forgotte
     for seat in 0, 1, None:
         frames = [table.frame(seat, ply) for ply in range(len(record.moves) + 1)]
         assert_nothing_hidden(frames, [record], seat)
+    with pytest.raises(AssertionError, match="after 1 moves"):
+        assert_nothing_hidden([table.frame(1, ply=1)], [record], seat=0)
     assert not Match.objects.exists()
     assert not Standing.objects.exists()
     assert all(event.data == {} for event in Event.objects.filter(type="room.changed"))

@@ -21,15 +21,13 @@ async function show(frame) {
   if (latest === frame) describe(frame, [frame.players[pov].name, frame.players[1 - pov].name]);
 }
 
-function describe({ status, reason, number, results }, names) {
+function describe({ status, number, results }, names) {
   const [style, label] = BADGES[status];
   const wins = names.map((_, side) => results.filter(({ winner }) => winner === side).length);
   const progress = status === "playing" ? `Game ${number} of ${part("standing").dataset.length} · ` : "";
   part("status").className = `badge ${style}`;
   say(part("status"), label);
   say(part("standing"), `${progress}${names[0]} ${wins[0]}, ${names[1]} ${wins[1]}`);
-  say(part("reason"), reason);
-  part("reason").hidden = !reason;
   part("played").hidden = !results.length;
   part("stop")?.toggleAttribute("hidden", status !== "playing");
   const list = part("results");

@@ -14,11 +14,13 @@ export function openRoomSocket(onEvent, onOpen = () => {}) {
   });
 }
 
+const banner = ({ forfeit, reason }) => forfeit || reason;
+
 /** Shows `frame` on a table that shows `before`. Only the very next move is animated. */
 export function showFrame(table, frame, before) {
   const sameGame = frame.number === before?.number;
   if (!sameGame) table.configure({ names: frame.players.map(({ name }) => name) });
-  if (sameGame && frame.ply === before.ply && frame.forfeit === before.forfeit) return null;
+  if (sameGame && frame.ply === before.ply && banner(frame) === banner(before)) return null;
   const follows = sameGame && frame.ply === before.ply + 1;
-  return table.show(frame.scene, { animate: follows, result: frame.forfeit });
+  return table.show(frame.scene, { animate: follows, result: banner(frame) });
 }
