@@ -15,7 +15,7 @@ from league.live import log, topics
 from league.live.consumers import NOT_FOUND, StreamConsumer
 from league.live.relay import read, relay
 from league.models import Person, User
-from league.queries.rooms import Table, find_table
+from league.queries.rooms import Moment, Table, find_table
 from league.services import tokens, turns
 from league.services.errors import Refused
 from league.services.guests import guest_in
@@ -38,14 +38,12 @@ class Snapshot:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.number = len(table.games)
-        self.ply = len(table.current.moves) if table.games else 0
-        self._texts: dict[tuple[int | None, int], str] = {}
+        self._texts: dict[tuple[int | None, Moment], str] = {}
 
-    def text(self, seat: int | None, ply: int) -> str:
-        if (seat, ply) not in self._texts:
-            self._texts[seat, ply] = json.dumps(self.table.frame(seat, ply), separators=(",", ":"))
-        return self._texts[seat, ply]
+    def text(self, seat: int | None, at: Moment) -> str:
+        if (seat, at) not in self._texts:
+            self._texts[seat, at] = json.dumps(self.table.frame(seat, at), separators=(",", ":"))
+        return self._texts[seat, at]
 
 
 def _read_snapshot(key: str) -> Snapshot | None:
@@ -87,7 +85,7 @@ class RoomConsumer(StreamConsumer):
         return Person(user if isinstance(user, User) else None, guest_in(self.scope["cookies"]))
 
     async def stream(self) -> None:
-        await self.send(self.shown.text(self.seat, self.shown.ply))
+        await self.send(self.shown.text(self.seat, self.shown.table.moment))
         changes = relay().follow(topics.room(self.shown.table.room.pk), self.after)
         async with aclosing(changes):
             async for change in changes:
@@ -98,9 +96,8 @@ class RoomConsumer(StreamConsumer):
     async def _catch_up(self, now: Snapshot) -> None:
         """A frame for each move, so that each can be animated."""
         before, self.shown = self.shown, now
-        first = min(before.ply + 1, now.ply) if before.number == now.number else 0
-        for ply in range(first, now.ply + 1):
-            await self.send(now.text(self.seat, ply))
+        for moment in now.table.moments_after(before.table.moment) or [now.table.moment]:
+            await self.send(now.text(self.seat, moment))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if len(self.wasted) == MOST_WASTED and time.monotonic() - self.wasted[0] < WASTE_SECONDS:

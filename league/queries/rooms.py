@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import Prefetch, Q, QuerySet
@@ -13,6 +13,11 @@ from games.records import FORMAT, Record
 from games.registry import all_games, get_game
 from league.models import Bot, Person, Player, Room, RoomGame
 from league.queries.records import CAUSES
+
+
+class Moment(NamedTuple):
+    number: int  # of the game, from 1; 0 before the deal
+    ply: int  # how many of its moves had been played
 
 
 class Table:
@@ -93,34 +98,46 @@ class Table:
     def json_lines(self) -> bytes:
         return b"".join(self.record(game).to_json() + b"\n" for game in self.ended_games)
 
-    def frame(self, seat: int | None, ply: int | None = None) -> dict[str, Any]:
-        """What `seat`, or a spectator, sees now or saw after `ply` moves of the latest game."""
-        room = self.room
-        players = self.seated(self.current) if self.games else self.players
+    @property
+    def moment(self) -> Moment:
+        return Moment(len(self.games), len(self.current.moves) if self.games else 0)
+
+    def moments_after(self, seen: Moment) -> list[Moment]:
+        games = self.games[max(seen.number - 1, 0) :]
+        moments = (Moment(game.number, ply) for game in games for ply in range(len(game.moves) + 1))
+        return [moment for moment in moments if moment > seen]
+
+    def frame(self, seat: int | None, at: Moment | None = None) -> dict[str, Any]:
+        """What `seat`, or a spectator, sees now or saw at an earlier moment."""
+        room, at = self.room, at or self.moment
         frame = {
             "type": "table",
             "status": room.status,
             "reason": room.reason,
             "seat": seat,
-            "players": [_describe(player) for player in players],
-            "number": len(self.games),
-            "ply": 0,
+            "players": [_describe(player) for player in self.players],
+            **at._asdict(),
             "scene": None,
             "forfeit": "",
-            "results": [self._result(game) for game in self.ended_games],
+            "results": [],
             "rematch": room.rematch.key if room.rematch else None,
         }
+        if at != self.moment:
+            frame.update(status=Room.Status.PLAYING, reason="", rematch=None)
         if not self.games:
             return frame
-        last = len(self.current.moves)
-        ply = last if ply is None else ply
-        scene = self.rules.scene(self.states[ply], () if seat is None else (seat,))
-        if ply < last:
-            earlier = [self._result(game) for game in self.games[:-1]]
-            frame.update(status=Room.Status.PLAYING, reason="", results=earlier, rematch=None)
-        elif self.current.ending or room.status != Room.Status.PLAYING:
-            frame["forfeit"], scene.choices = self.forfeit(self.current), []
-        return frame | {"ply": ply, "scene": msgspec.to_builtins(scene, enc_hook=str)}
+        game = self.games[at.number - 1]
+        states = self.states if game is self.current else self.states_of(game)
+        scene = self.rules.scene(states[at.ply], () if seat is None else (seat,))
+        ended = bool(game.ending) and at.ply == len(game.moves)
+        if ended or frame["status"] != Room.Status.PLAYING:
+            scene.choices = []
+        return frame | {
+            "players": [_describe(player) for player in self.seated(game)],
+            "scene": msgspec.to_builtins(scene, enc_hook=str),
+            "forfeit": self.forfeit(game) if ended else "",
+            "results": [self._result(each) for each in self.games[: game.index + ended]],
+        }
 
     def _result(self, game: RoomGame) -> dict[str, Any]:
         """Its sides are those of the room's first game, so that results can be added up."""
@@ -151,8 +168,12 @@ def playable_rooms() -> QuerySet[Room]:
 
 
 def find_table(key: str) -> Table | None:
-    room = playable_rooms().select_related("rematch").filter(key=key).first()
-    return Table(room) if room else None
+    """Takes no lock, so it reads again if a move landed between its queries."""
+    while room := playable_rooms().select_related("rematch").filter(key=key).first():
+        table = Table(room)
+        if Room.objects.filter(pk=room.pk, revision=room.revision).exists():
+            return table
+    return None
 
 
 def _listed(rooms: QuerySet[Room]) -> QuerySet[Room]:

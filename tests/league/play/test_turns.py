@@ -12,6 +12,7 @@ from django.utils import timezone
 from bots.sandbox import SandboxError
 from games.records import verify, verify_deals
 from league.models import Event, Match, Person, Room, RoomOutput, Standing
+from league.queries.rooms import Moment
 from league.services import rooms, turns, upkeep, wake
 from league.services.errors import Forbidden, Refused
 from league.services.leases import MOST_SETBACKS
@@ -132,10 +133,10 @@ def test_two_people_and_two_bots_play_cuarenta(ana, rui, house, worker, forgotte
     verify_deals([record], bytes.fromhex(record.seed))
     assert record.ending == "played"
     for seat in 0, 1, None:
-        frames = [table.frame(seat, ply) for ply in range(len(record.moves) + 1)]
+        frames = [table.frame(seat, at) for at in table.moments_after(Moment(0, 0))]
         assert_nothing_hidden(frames, [record], seat)
     with pytest.raises(AssertionError, match="after 1 moves"):
-        assert_nothing_hidden([table.frame(1, ply=1)], [record], seat=0)
+        assert_nothing_hidden([table.frame(1, Moment(1, 1))], [record], seat=0)
     assert not Match.objects.exists()
     assert not Standing.objects.exists()
     assert all(event.data == {} for event in Event.objects.filter(type="room.changed"))
@@ -292,3 +293,6 @@ def test_an_exhibition_is_paced_and_no_game_gives_away_another(ana, house, worke
     assert first.decks != second.decks
     assert (first.players, second.players) == (["greedy", "random"], ["random", "greedy"])
     assert table.frame(None)["results"][1]["scores"] == second.scores[::-1]
+    missed = [table.frame(None, at) for at in table.moments_after(Moment(1, 38))[:3]]
+    caught_up = [(f["number"], f["ply"], f["status"], len(f["results"])) for f in missed]
+    assert caught_up == [(1, 39, "playing", 0), (1, 40, "playing", 1), (2, 0, "playing", 1)]
