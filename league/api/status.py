@@ -35,7 +35,7 @@ class ActivitySerializer(Fields):
     queued = serializers.IntegerField(help_text="Matches that a worker could take now.")
     running = serializers.IntegerField()
     checking = serializers.IntegerField(help_text="Uploads that have no verdict yet.")
-    matches_a_minute = serializers.FloatField(help_text="The mean of the last five minutes.")
+    matches_a_minute = serializers.IntegerField(help_text="Finished in the last minute.")
     stuck_matches = _ids("Matches that lost their worker and were not requeued.")
     stuck_uploads = serializers.IntegerField()
     failed_matches = _ids("Matches that the site gave up in the last day.")

@@ -13,6 +13,8 @@ from typing import Any
 from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps, loads
 
+LONGEST_WAIT_SECONDS = 0.25
+
 
 class Channel(virtual.Channel):
     def _put(self, queue: str, message: dict[str, Any], **_: object) -> None:
@@ -53,3 +55,7 @@ class Channel(virtual.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel  # type: ignore[assignment]
+
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
+        """Celery notices a request to stop only between waits, and its own are two seconds."""
+        super().drain_events(connection, timeout=timeout and min(timeout, LONGEST_WAIT_SECONDS))

@@ -10,7 +10,6 @@ from django.utils import timezone
 from league.models import Heartbeat, Match, Version
 from league.services import claims, heartbeats
 
-PACE_MINUTES = 5
 SLOW_CHECK = timedelta(minutes=5)
 MOST_LISTED = 50
 
@@ -34,7 +33,7 @@ class Activity:
     queued: int
     running: int
     checking: int
-    matches_a_minute: float
+    matches_a_minute: int  # finished in the last one
     stuck_matches: list[int]  # their lease ran out, and nobody has requeued them
     stuck_uploads: int
     failed_matches: list[int]  # given up in the last day
@@ -49,14 +48,14 @@ def activity() -> Activity:
     playing = list(running.order_by("id").values_list("worker", "pk"))
     overdue = running.filter(lease_until__lt=Now() - timedelta(seconds=settings.LEASE_SECONDS))
     failed = Match.objects.filter(status=Match.Status.FAILED, started_at__gt=now - timedelta(1))
-    lately = Match.objects.finished().filter(finished_at__gt=now - timedelta(minutes=PACE_MINUTES))
+    lately = Match.objects.finished().filter(finished_at__gt=now - timedelta(minutes=1))
     checking = Version.objects.filter(status=Version.Status.CHECKING)
     return Activity(
         processes=_processes(playing),
         queued=claims.queued().count(),
         running=len(playing),
         checking=checking.count(),
-        matches_a_minute=lately.count() / PACE_MINUTES,
+        matches_a_minute=lately.count(),
         stuck_matches=list(overdue.order_by("id").values_list("pk", flat=True)[:MOST_LISTED]),
         stuck_uploads=checking.filter(created_at__lt=now - SLOW_CHECK).count(),
         failed_matches=list(failed.order_by("id").values_list("pk", flat=True)[:MOST_LISTED]),

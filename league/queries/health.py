@@ -92,7 +92,7 @@ def check_queue(work: Activity) -> Check:
         summary = f"{_matches(failed)} could not be played in the last day. No bot lost by it."
         advice = "The workers' logs give the cause. Mend it, then replay them from the console."
         return Check("queue", Level.WARNING, summary, advice)
-    pace = f"{work.matches_a_minute:g} a minute"
+    pace = f"{work.matches_a_minute} a minute"
     summary = f"{work.queued} queued, {work.running} playing, {pace}. Nothing is stuck."
     return Check("queue", Level.OK, summary)
 

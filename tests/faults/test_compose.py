@@ -27,8 +27,10 @@ NOBODY = {"user": 65534, "group": 65534, "extra_groups": []}
 
 
 @pytest.fixture(scope="module")
-def services():
-    command = [program("docker-compose"), "--env-file", os.devnull, "config"]
+def services(tmp_path_factory):
+    empty = tmp_path_factory.mktemp("compose") / ".env"  # in place of a developer's own
+    empty.touch()
+    command = [program("docker-compose"), "--env-file", empty, "config"]
     environment = {"PATH": os.environ["PATH"], "POSTGRES_PASSWORD": "from-the-operator"}
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, check=False)
     assert done.returncode == 0, done.stderr

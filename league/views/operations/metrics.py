@@ -23,7 +23,7 @@ class SiteCollector(Collector):
         for name, meaning, value in (
             ("queued_matches", "Matches that a worker could take now", work.queued),
             ("stuck_matches", "Matches left behind by their worker", len(work.stuck_matches)),
-            ("matches_per_minute", "Mean of the last five minutes", work.matches_a_minute),
+            ("matches_per_minute", "Matches finished in the last minute", work.matches_a_minute),
             ("checking_uploads", "Uploads that have no verdict yet", work.checking),
             ("users", "Accounts", User.objects.count()),
             ("database_bytes", "Size of the database", health.database.size_bytes),

@@ -82,6 +82,7 @@ def test_a_later_release_migrates_a_backup_forward(own_site, tmp_path):
     assert sum(user.count("author") for user in users) == 2  # its name, and now its surname
 
 
+@pytest.mark.slow
 def test_a_damaged_database_is_explained_and_a_piped_backup_replaces_it(tmp_path):
     site = Site(tmp_path)
     (tmp_path / "data").mkdir()

@@ -6,6 +6,8 @@ import socket
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests import processes
 from tests.league.site import Site
 from tests.needs import wait_for
@@ -21,16 +23,20 @@ def assert_refused(done, reason):
     assert "Traceback" not in done.stderr
 
 
-def test_serve_keeps_others_out_stops_quietly_and_resumes(own_site, tmp_path):
-    site = own_site.start("--workers", "1")
+def test_a_running_site_is_healthy_and_keeps_a_second_serve_and_a_restore_out(site, tmp_path):
     assert levels(site.run("doctor", "--json"))["scheduler"] == "ok"
-    assert site.last_line("alive", "tables") == "ok"
     assert_refused(site.run("serve", "--port", "0"), "Another `trunfo serve`")
-    slug = site.admin.start_league(["random", "greedy"], games=["cuarenta"], cycles=40, pairs=20)
-    site.last_line("backup", "running.backup")
-    assert_refused(site.run("restore", "--force", "running.backup"), "Stop it first")
+    site.last_line("backup", tmp_path / "running.backup")
+    assert_refused(site.run("restore", "--force", tmp_path / "running.backup"), "Stop it first")
 
+
+@pytest.mark.slow
+def test_serve_stops_quietly_resumes_and_takes_its_processes_along_when_killed(own_site):
+    site = own_site.start("--workers", "1")
+    slug = site.admin.start_league(["random", "greedy"], games=["cuarenta"], cycles=200, pairs=20)
+    wait_for(lambda: site.run("alive", "tables").returncode == 0, "the tables worker")
     wait_for(lambda: site.admin.get("status/")["activity"]["running"], "a match")
+    wait_for(lambda: site.log.count("is ready for") == 2, "the workers' greetings")
     family, said = processes.family(site.process.pid), site.log
     site.stop()
     processes.assert_all_end(family)

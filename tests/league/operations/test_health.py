@@ -40,7 +40,7 @@ def test_a_working_site_reports_its_queue_and_who_plays_what(staffed, league):
     found = health.site_health()
     work = found.activity
     assert found.ok
-    assert (work.queued, work.running, work.matches_a_minute) == (2, 1, 0.2)
+    assert (work.queued, work.running, work.matches_a_minute) == (2, 1, 1)
     assert [process.matches for process in work.alive("matches")] == [[running.pk]]
 
 

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.league.axe import serious_faults
 
 
+@pytest.mark.slow
 def test_the_status_page_keeps_itself_fresh(site, new_page):
     page = new_page()
     page.goto(site.sign_in_link("operator", admin=True))
