@@ -1,8 +1,10 @@
 """Limits that apply before Django sees a request."""
 
+import asyncio
 import json
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,6 +21,7 @@ Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 TOO_LARGE = f"The request is too large: an upload can be {MAX_UPLOAD_BYTES // 2**20} MiB at most."
+LINGER_SECONDS = 10
 
 
 def _header(scope: Scope, name: bytes) -> str:
@@ -34,7 +37,7 @@ class BodyLimit:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         declared = _header(scope, b"content-length")
         if declared.isdecimal() and int(declared) > settings.MAX_BODY_BYTES:
-            await self._refuse(scope, send)
+            await self._refuse(scope, receive, send, more_body=True)
             return
         received = 0
 
@@ -44,19 +47,25 @@ class BodyLimit:
             received += len(message.get("body", b""))
             if received <= settings.MAX_BODY_BYTES:
                 return message
-            await self._refuse(scope, send)
+            await self._refuse(scope, receive, send, more_body=message.get("more_body", False))
             return {"type": "http.disconnect"}
 
         await self.application(scope, counted_receive, send)
 
     @staticmethod
-    async def _refuse(scope: Scope, send: Send) -> None:
+    async def _refuse(scope: Scope, receive: Receive, send: Send, *, more_body: bool) -> None:
         kind, body = b"text/plain; charset=utf-8", TOO_LARGE.encode()
         if scope["path"].startswith("/api/"):
             kind, body = b"application/json", json.dumps({"detail": TOO_LARGE}).encode()
         headers = [(b"content-type", kind), (b"content-length", b"%d" % len(body))]
         await send({"type": "http.response.start", "status": 413, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
+        await send({"type": "http.response.body", "body": body, "more_body": True})
+        # Closing on a client that is still sending would show it a reset instead of this answer.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LINGER_SECONDS):
+                while more_body:
+                    more_body = (await receive()).get("more_body", False)
+        await send({"type": "http.response.body"})
 
 
 class SocketGate:
