@@ -62,13 +62,16 @@ def _top_up_contest(league: League, contest: Contest) -> None:
     free = {place for place, standing in playing.items() if standing.version_id not in busy}
     newcomers = [place for place in sorted(free) if playing[place].matches == 0]
     room = max(heartbeats.match_workers(), 1) - len(pairings)
-    if _is_resting(league, playing.values()):
+    if _is_resting(league, (standing.margin for standing in playing.values())):
         room = 0
     if len(playing) < 2 or (not newcomers and room <= 0):
         return
     fitted = fit(
         ratings.pairing_table(contest, standings)[0], np.isin(range(len(standings)), list(playing))
     )
+    # The stored margins also carry the doubt about bots that are set aside, which never shrinks.
+    if _is_resting(league, fitted.margins[list(playing)]):
+        room = 0
     authors = {place: standing.author for place, standing in playing.items()}
     matchmaker = Matchmaker(fitted, authors, games=2 * league.pairs)
 
@@ -95,6 +98,6 @@ def _top_up_contest(league: League, contest: Contest) -> None:
         room -= 1
 
 
-def _is_resting(league: League, standings: Iterable[Standing]) -> bool:
-    settled = all(standing.margin < SETTLED_MARGIN for standing in standings)
+def _is_resting(league: League, margins: Iterable[float]) -> bool:
+    settled = all(margin < SETTLED_MARGIN for margin in margins)
     return settled and timezone.now() - league.served_at < REST

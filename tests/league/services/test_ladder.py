@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from league.models import League, Match, Standing
 from league.queries.standings import standings
-from league.services import bots, entries, ladder, lifecycle
+from league.services import bots, entries, ladder, lifecycle, ratings
 from tests.league.factories import make_bot, make_league, make_version, play_all
 from tests.league.services.helpers import FIRST_MOVE_BOT, assert_ratings_equal_a_rebuild, make_bots
 
@@ -82,6 +82,24 @@ def test_a_settled_ladder_rests_between_matches(author, rival):
     assert climb(1) == []
     League.objects.update(served_at=timezone.now() - ladder.REST - timedelta(seconds=1))
     assert len(climb(1)) == 1
+
+
+def test_a_bot_that_is_set_aside_does_not_keep_a_settled_ladder_playing(author, rival, admin):
+    mine, theirs, failing = (make_bot(owner, str(owner)) for owner in (author, rival, admin))
+    league = make_ladder([mine, theirs, failing])
+    Match.objects.all().delete()
+    for other, totals in (
+        (theirs, {"wins": 10**5, "losses": 10**5, "pairs_2": 10**5}),
+        (failing, {"wins": 500, "pairs_4": 250}),
+    ):
+        league.contests.get().pairings.create(
+            first=mine.current, second=other.current, matches=5, **totals
+        )
+    failing.current.standings.update(set_aside="crash")
+    ratings.refit_league(league)
+
+    assert min(row.margin for row in standings(league)) > ladder.SETTLED_MARGIN
+    assert climb(1) == []
 
 
 def test_closing_a_ladder_fixes_its_standings(author, rival, admin):
