@@ -2,6 +2,8 @@
 
 import threading
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
 
@@ -41,10 +43,15 @@ def _verdict(version: Version) -> Verdict:
         return Verdict(ok=False, problem=heartbeats.UNCONFINED)
     if version.attempt > MOST_SETBACKS:
         return Verdict(ok=False, problem=GAVE_UP)
-    with runtime.repeating(partial(checks.renew, version), seconds=settings.LEASE_SECONDS / 3):
+    # Most uploads never play, and a small zip can unpack to 50 MiB, so a check leaves nothing.
+    runtime.bundle_cache().mkdir(exist_ok=True)
+    with (
+        runtime.repeating(partial(checks.renew, version), seconds=settings.LEASE_SECONDS / 3),
+        TemporaryDirectory(prefix=".checking-", dir=runtime.bundle_cache()) as scratch,
+    ):
         return check_bundle(
             runtime.sandbox(),
             version.bundle.open(),
-            runtime.bundle_cache(),
+            Path(scratch),
             on_step=partial(checks.report_progress, version),
         )

@@ -8,6 +8,7 @@ from league.queries.standings import standings
 from league.services import bots, challenges, checks, claims, heartbeats, site, uploads
 from league.services.errors import Forbidden, Refused, Throttled, TooLarge
 from league.services.results import store_result
+from league.work import checking, runtime
 from tests.league.factories import (
     house_bots,
     make_bot,
@@ -49,6 +50,15 @@ def test_checks_that_end_out_of_order_leave_the_newest_playing(author):
     for version in newer, older:
         checks.finish(version, Verdict(True, ("sueca",)))
     assert Bot.objects.get().current == newer
+
+
+def test_a_check_leaves_no_files_on_its_worker(author, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    for name, source in ("good", FIRST_MOVE_BOT), ("bad", CRASHING_BOT):
+        uploads.create_bot(actor=author, name=name, filename="bot.py", data=source.encode())
+    checking.check_waiting()
+    assert dict(Bot.objects.values_list("name", "status")) == {"good": "ready", "bad": "rejected"}
+    assert list(runtime.bundle_cache().iterdir()) == []
 
 
 def test_a_check_that_lost_its_lease_stores_nothing(author):
