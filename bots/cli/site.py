@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from http.client import HTTPException
 from typing import Any, TypeVar
+from unicodedata import normalize
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urljoin, urlsplit
@@ -92,6 +93,7 @@ class Site:
         return one_line(urljoin(self._root, url))
 
     def own_bot(self, name: str) -> Bot | None:
+        name = normalize("NFC", " ".join(name.split()))  # As the site stores it.
         bots = self.call(f"bots/?{urlencode({'mine': 'true', 'name': name})}", _Bots).results
         return next((bot for bot in bots if bot.name.casefold() == name.casefold()), None)
 

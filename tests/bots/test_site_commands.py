@@ -105,6 +105,15 @@ def test_a_folder_becomes_a_new_version_and_a_rejection_is_exit_1(server, folder
     assert "a.py, line 4: \\x1b[2J" in printed.err
 
 
+def test_a_name_as_macos_spells_it_finds_the_bot_again(server):
+    server.script = {
+        FIND.replace("My", "Ca%C3%ADda"): [(200, {"results": [BOT | {"name": "Caída Bot"}]})],
+        "POST /api/v1/bots/my-bot/versions/": [(201, CHECKING)],
+        "GET /api/v1/bots/my-bot/versions/1/": [(200, READY)],
+    }
+    assert main(["submit", "My Bot.py", "--name", "Cai\u0301da  Bot"]) == 0
+
+
 def test_the_token_does_not_follow_a_redirect(server, capsys):
     with serving() as elsewhere:
         server.script = {FIND: [(302, f"{elsewhere.address}/")]}
