@@ -8,7 +8,15 @@ MAX_UNPACKED_BYTES = 50 << 20
 MAX_FILES = 1000
 MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_DEPTH = 255, 1024, 32
 
-_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "venv", "node_modules"}
+_LITTER = {
+    "__MACOSX",
+    "__pycache__",
+    "Thumbs.db",
+    "desktop.ini",
+    "venv",
+    "node_modules",
+    "trunfo-data",  # Of a site that was started in the bot's folder.
+}
 
 
 class BundleError(ValueError):

@@ -117,6 +117,7 @@ def test_tests_beside_the_bot_are_not_taken_for_it():
 
 def test_a_folder_plays_as_its_upload_does(arena, tmp_path):
     strays = {".env": "TOKEN=x", "env/pyvenv.cfg": "", "env/lib/bot.py": ""}
+    strays["trunfo-data/secret-key"] = "x"
     for name, text in (WITH_HELPER | strays).items():
         (tmp_path / "mybot" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "mybot" / name).write_text(text, "utf-8")
