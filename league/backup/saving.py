@@ -48,7 +48,7 @@ def _check_target(path: Path, overwrite: bool) -> None:
         raise Refused(f"{path} is not an ordinary file. Name the file to write.")
     if path.resolve() == Path(connection.settings_dict["NAME"]).resolve():
         raise Refused(f"{path} is the site's own database. Choose another name.")
-    if not overwrite:
+    if path.stat().st_size and not overwrite:
         raise Refused(f"{path} exists. Choose another name, or add --force to replace it.")
 
 

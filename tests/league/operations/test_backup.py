@@ -155,6 +155,13 @@ def test_the_file_is_private_and_never_replaced_unasked(author, tmp_path):
     assert (list(tmp_path.iterdir()), path.stat().st_mode & 0o777) == ([path], 0o600)
 
 
+def test_an_empty_file_as_from_mktemp_needs_no_force(author, tmp_path):
+    path = tmp_path / "tmp.X1"
+    path.touch()
+    saving.save_to_file(path, overwrite=False)
+    assert path.read_bytes().startswith(b"PK")
+
+
 def test_a_backup_that_runs_out_of_room_leaves_the_old_one(author, tmp_path):
     path = tmp_path / "site.backup"
     path.write_text("precious")
