@@ -68,7 +68,7 @@ class UploadSerializer(Fields):
             message = "Send the bot either as a multipart file here, or as text in 'code'."
             raise serializers.ValidationError({"file": message})
         if file is None:
-            return {**attrs, "filename": "bot.py", "data": code.encode()}
+            return {**attrs, **uploads.pasted(code)}
         return {**attrs, "filename": file.name, "data": file.read()}
 
 

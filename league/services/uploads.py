@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Max, Sum
 from django.db.models.functions import Length
 
-from bots.bundle import Bundle, BundleError, read_upload
+from bots.bundle import ENTRY, Bundle, BundleError, read_upload
 from bots.house import HOUSE_BOTS, house_bundle
 from games.registry import all_games
 from league.live import topics
@@ -53,6 +53,11 @@ def add_version(*, actor: User, bot: Bot, filename: str, data: bytes, note: str 
             bot.status = Bot.Status.CHECKING
             bot.save(update_fields=["status"])
         return _queue_version(actor, bot, stored, note)
+
+
+def pasted(code: str) -> dict[str, str | bytes]:
+    """Text as an upload. The byte order mark overrules any encoding that the text declares."""
+    return {"filename": ENTRY, "data": code.encode("utf-8-sig")}
 
 
 @transaction.atomic

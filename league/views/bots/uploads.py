@@ -6,7 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from bots.bundle import ENTRY, MAX_UPLOAD_BYTES
+from bots.bundle import MAX_UPLOAD_BYTES
 from league.models import Bot, User
 from league.queries.sources import Source
 from league.services import uploads
@@ -61,8 +61,7 @@ class VersionForm(ServiceForm):
         file, code = sent.pop("file"), sent.pop("code")
         if file:
             return {**sent, "filename": file.name, "data": file.read()}
-        # The byte order mark overrules any encoding that the pasted text declares.
-        return {**sent, "filename": ENTRY, "data": code.encode("utf-8-sig")}
+        return {**sent, **uploads.pasted(code)}
 
 
 class BotForm(VersionForm):

@@ -32,6 +32,12 @@ def test_code_can_be_sent_as_text(as_author):
     assert "file" in upload(as_author, "bots/", 400, name="both", code=RANDOM_BOT)["errors"]
 
 
+def test_text_ignores_the_encoding_that_it_declares(as_author):
+    code = f"# coding: latin-1\n# caída\n{RANDOM_BOT}"
+    as_author.post("bots/", {"name": "pasted", "code": code}, 201)
+    assert "# caída\n" in as_author.get("bots/pasted/versions/1/source/")["text"]
+
+
 def test_a_zip_that_unpacks_too_large_is_413(as_author):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
