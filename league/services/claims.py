@@ -69,7 +69,7 @@ def _next_of(waiting: MatchQuerySet) -> int | None:
 def _take(match_id: int, league: League | None, worker: str) -> Match:
     match = Match.objects.with_bots().select_related("contest").get(pk=match_id)
     match.status, match.attempt = Match.Status.RUNNING, match.attempt + 1
-    match.started_at = timezone.now()
+    match.started_at, match.worker = timezone.now(), worker
     Match.objects.filter(pk=match_id).update(
         status=match.status,
         attempt=match.attempt,
@@ -105,7 +105,7 @@ def give_back(match: Match, *, setback: str = "") -> None:
 def requeue_expired() -> None:
     expired = Match.objects.filter(status=Match.Status.RUNNING, lease_until__lt=Now())
     for match in expired.with_bots():
-        _requeue(match, expired.filter(pk=match.pk), f"Worker {match.worker} stopped answering.")
+        _requeue(match, expired.filter(pk=match.pk), "Its worker stopped answering.")
 
 
 def requeue_all() -> None:
@@ -123,7 +123,10 @@ def _requeue(match: Match, row: QuerySet[Match], setback: str) -> None:
     if not row.update(status=status, setbacks=setbacks, reason=setback[:200], **Match.UNPLAYED):
         return
     if setback:
-        logger.warning("Match %d is %s after a setback: %s", match.pk, status, setback)
+        # A match's reason is public, so only the log names the machine.
+        logger.warning(
+            "Match %d is %s after a setback on %s: %s", match.pk, status, match.worker, setback
+        )
     match.first_wins = match.second_wins = match.draws = 0
     events.publish_match(
         match, "match.failed" if given_up else "match.requeued", passing=not given_up

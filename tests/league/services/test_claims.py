@@ -53,6 +53,7 @@ def test_a_dead_workers_match_is_retried_with_the_same_deals(author):
 
     expire_leases()
     claims.requeue_expired()
+    assert "dies" not in Match.objects.get().reason  # it is public, and workers name their hosts
     retried = claims.claim(worker="lives")
 
     assert not claims.renew(lost, announce=True)
