@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import msgspec
 
@@ -113,7 +114,7 @@ class _Referee:
         spec, games = self.spec, []
         started = time.perf_counter()
         for pair in pairs:
-            opening = spec.game.start(spec.options, decks_for(spec.seed, pair))
+            opening = spec.game.start(spec.options, cache(decks_for(spec.seed, pair)))
             for index in (2 * pair, 2 * pair + 1):
                 games.append(self._play_game(index, opening))
                 if on_game:

@@ -16,6 +16,11 @@ SEAT_BYTES = [bytes([seat]) for seat in range(4)]
 by_rank = attrgetter("order")
 
 
+def in_rank_order(members: int) -> tuple[Card, ...]:
+    cards = cards_of(members)
+    return cards if len(cards) < 2 else tuple(sorted(cards, key=by_rank))
+
+
 class CuarentaMove(Notation):
     """A card and the table cards that it takes, low to high: `5H` or `5C:5H,6D`."""
 
@@ -40,7 +45,7 @@ _set_card, _set_takes, _set_taken, _set_entry = (
 
 @lru_cache(maxsize=2**14)
 def move_of(card: Card, taken: int) -> CuarentaMove:
-    takes = tuple(sorted(cards_of(taken), key=by_rank))
+    takes = in_rank_order(taken)
     move = str.__new__(CuarentaMove, card + ":" + ",".join(takes) if takes else card)
     _set_card(move, card)
     _set_takes(move, takes)

@@ -27,7 +27,7 @@ def draw(state: CuarentaState, visible: Collection[int]) -> Scene:
         ],
         facts=[Fact("Deck", str(state.decks_started))],
         last=_last_move(state) if state.log else None,
-        calls=[Call(*award) for award in state.awards],
+        calls=[Call(award.name, award.side, award.seat, award.points) for award in state.awards],
         choices=[Choice(str(move), str(move.card), list(map(str, move.takes))) for move in choices],
         pick_by_hand=state.options.forgotten_run,
     )

@@ -1,6 +1,6 @@
 """What scores, and how much."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from games.cards import Card
 from games.cuarenta.moves import CuarentaMove
@@ -11,7 +11,7 @@ MAX_DECKS = 50
 RONDA_POINTS = 4
 
 
-class Award(NamedTuple):
+class Award(Struct, frozen=True, gc=False):
     """Points that a move or a deal gave. `seat` is None for the count of the cards."""
 
     name: str

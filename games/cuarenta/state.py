@@ -10,7 +10,7 @@ from games.cuarenta.moves import (
     SEAT_BYTES,
     TURN_BYTES,
     CuarentaMove,
-    by_rank,
+    in_rank_order,
     parse_move,
     read_turn,
 )
@@ -43,7 +43,7 @@ class Deal(Struct, frozen=True):
     silent: int = 0  # could not announce
 
 
-class CuarentaState(Struct, frozen=True):
+class CuarentaState(Struct, frozen=True, gc=False):
     options: CuarentaOptions
     deal: Deal
     turn: int
@@ -70,7 +70,7 @@ class CuarentaState(Struct, frozen=True):
 
     @property
     def table(self) -> tuple[Card, ...]:
-        return tuple(sorted(cards_of(self.laid), key=by_rank))
+        return in_rank_order(self.laid)
 
     @property
     def history(self) -> History[CuarentaMove]:
@@ -82,7 +82,7 @@ class CuarentaState(Struct, frozen=True):
         options, seat, table, card = self.options, self.turn, self.laid, move.card
         if move not in self.legal_moves:
             refuse(move, self.hands[seat], table, self.legal_moves)
-        held = list(self.held)
+        held = [*self.held]
         held[seat] ^= card.bit
         piles, scores, missed = self.piles, self.scores, 0
         awards: tuple[Award, ...] = ()
@@ -109,7 +109,7 @@ class CuarentaState(Struct, frozen=True):
             last_laid,
             piles,
             scores,
-            legal_moves(cards_of(held[turn]), table, options.forgotten_run),
+            legal_moves(cards_of(held[turn]), table, options.forgotten_run) if held[turn] else (),
             self.log + (SEAT_BYTES[seat] + move.entry),
             awards,
             missed,
@@ -168,11 +168,11 @@ def _deal_hands(state: CuarentaState) -> CuarentaState:
     """Five cards each, then the rondas in order of play."""
     options, deal, players = state.options, state.deal, state.options.players
     held, announced, silent = [0] * players, 0, 0
+    first = (deal.dealer + 1) % players
     for place in range(players):
-        seat = (deal.dealer + 1 + place) % players
-        hand = deal.stock[HAND_SIZE * place : HAND_SIZE * (place + 1)]
-        held[seat] = set_of(hand)
-        alike = ronda_size(held[seat])
+        seat = (first + place) % players
+        held[seat] = hand = set_of(deal.stock[HAND_SIZE * place : HAND_SIZE * (place + 1)])
+        alike = ronda_size(hand)
         if alike == 4 and options.four_of_a_kind_wins and not state.over:
             award = Award("Four of a kind", seat % 2, seat, 0)
             state = _ended(_awarded(state, award), seat % 2)
@@ -181,8 +181,6 @@ def _deal_hands(state: CuarentaState) -> CuarentaState:
         elif alike >= 3:
             announced |= 1 << seat
             state = _awarded(state, Award("Ronda", seat % 2, seat, RONDA_POINTS))
-    deal = replace(
-        deal, stock=deal.stock[HAND_SIZE * players :], announced=announced, silent=silent
-    )
-    first = (deal.dealer + 1) % players
+    stock = deal.stock[HAND_SIZE * players :]
+    deal = Deal(deal.decks, deal.decks_started, deal.dealer, stock, announced, silent)
     return with_legal_moves(replace(state, deal=deal, turn=first, held=tuple(held), last_laid=None))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from games.cards import DECK, Card, parse_card, spell
 from games.cardsets import ALL_CARDS, cards_of, set_of
 from games.cuarenta.captures import legal_moves, refuse
-from games.cuarenta.moves import TURN_BYTES, CuarentaMove, by_rank, parse_move, read_turn
+from games.cuarenta.moves import TURN_BYTES, CuarentaMove, in_rank_order, parse_move, read_turn
 from games.cuarenta.options import CuarentaOptions
 from games.cuarenta.scoring import capture_awards
 from games.history import History
@@ -45,7 +45,7 @@ class CuarentaView(Struct, frozen=True, gc=False):
 
     @property
     def table(self) -> tuple[Card, ...]:
-        return tuple(sorted(cards_of(self._laid), key=by_rank))
+        return in_rank_order(self._laid)
 
     @property
     def history(self) -> History[CuarentaMove]:
@@ -107,6 +107,7 @@ class CuarentaView(Struct, frozen=True, gc=False):
 
 
 _HEAD = struct.Struct("<3Q14B")
+_HEAD_BYTES = _HEAD.size
 _NO_CARD, _NO_SIDE = len(DECK), 2
 _CARD_OR_NONE, _SIDE_OR_NONE = (*DECK, None), (0, 1, None)
 _SEATS_OF = [tuple(seat for seat in range(4) if members >> seat & 1) for members in range(16)]
@@ -160,5 +161,5 @@ def decode_view(options: CuarentaOptions, data: bytes) -> CuarentaView:
         _SIDE_OR_NONE[winner],
         played,
         table,
-        data[_HEAD.size :],
+        data[_HEAD_BYTES:],
     )
