@@ -27,3 +27,5 @@ if not _ours["DATABASE_URL"]:
     # A file, not memory, so that threads meet the same locking as in production.
     _real["DATABASES"]["default"]["TEST"] = {"NAME": f"{_folder}/tests.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Each new test client would list the static files again. Tests of a running site fetch them.
+MIDDLEWARE = [name for name in _real["MIDDLEWARE"] if not name.startswith("servestatic")]

@@ -4,7 +4,7 @@ from league.api.errors import no_such_route
 
 urlpatterns = [
     path("api/v1/", include("league.api.urls")),
-    re_path("^api/", no_such_route),
+    re_path("^api/", no_such_route, name="api-unknown"),
     path("", include("league.views.accounts.urls")),
     path("", include("league.views.bots.urls")),
     path("", include("league.views.console.urls")),

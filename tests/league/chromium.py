@@ -5,6 +5,7 @@ DESKTOP = {"width": 1280, "height": 800}
 QUIET_BROWSER = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",  # on a machine without one, emulating it costs more than drawing
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",

@@ -5,22 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 
 import pytest
-from django.db import connection, connections, transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from league.live import log, relay, topics
 from league.models import Event
 from league.services import events
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.usefixtures("relay_db")
 TOPIC = topics.league(1)
-
-
-@pytest.fixture(autouse=True)
-def close_the_relays_connections():
-    yield
-    for thread in relay._tail_thread, relay._viewer_threads:
-        thread.submit(connections.close_all).result()
 
 
 def publish(numbers, topic=TOPIC):

@@ -21,7 +21,8 @@ def test_a_long_match_shows_its_running_score_and_stops_when_cancelled(site):
     path = f"matches/{site.admin.everything(f'matches/?league={league}')[0]['id']}/"
 
     running = wait_for(lambda: sum((match := site.admin.get(path))["wins"]) and match)
-    assert (running["status"], running["seed"]) == ("running", None)
+    assert running["status"] == "running"
+    assert "seed" not in running
     site.admin.post(f"leagues/{league}/cancel/")
 
     assert site.admin.get(path)["status"] == "cancelled"

@@ -1,0 +1,106 @@
+"""A site with one of everything, in which each private thing carries a mark to search for."""
+
+import base64
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from bots.check import Verdict
+from league.models import Person
+from league.services import accounts, checks, claims, rooms, tokens, turns, uploads
+from tests.league import factories
+from tests.league.site import RANDOM_BOT
+
+MARKED_BOT = f"""{RANDOM_BOT}
+print("PRIVATE" + "-OUTPUT")  # PRIVATE-SOURCE
+"""
+
+
+@dataclass
+class World:
+    arguments: dict  # for a route, by the first of these words that its name holds
+    body: dict  # enough for any route to get as far as its permission check
+    owners_only: list[str]
+    nobodys: list[str]
+
+    def arguments_for(self, name, wanted):
+        values = {}
+        for word, more in reversed(self.arguments.items()):
+            if word in name:
+                values |= more
+        return {key: values[key] for key in wanted}
+
+
+def spellings(seed):
+    seed = bytes(seed)
+    return [seed.hex(), base64.b64encode(seed).decode()[:40], repr(seed)[2:-1]]
+
+
+def build_world(author, admin):
+    _, greedy, _ = factories.house_bots()
+    bot = factories.make_bot(author, "Marked", MARKED_BOT)
+    factories.make_version(bot, MARKED_BOT + "\n")
+    uploads.add_version(actor=author, bot=bot, filename="bot.py", data=b"x = 1")
+    checks.finish(checks.claim(), Verdict(False, problem="PRIVATE-PROBLEM", log="PRIVATE-CHECK"))
+    league = factories.make_league([bot, greedy], cycles=2)
+    match = factories.play_next()
+    claims.claim(worker="test")
+    draft = factories.make_league([bot], start=False, open_entry=True)
+
+    person = Person(author)
+    room = rooms.open_room(actor=person, game="sueca", others=[greedy])
+    turns.resign(actor=person, room=room)
+    open_room = rooms.open_room(actor=person, game="sueca", others=[greedy])
+    shown = {"actor": person, "game": "sueca", "first": bot, "second": greedy}
+    exhibition, open_exhibition = (rooms.start_exhibition(**shown, games=1) for _ in range(2))
+    turns.store_forfeit(exhibition, cause="crash", printed="PRIVATE-OUTPUT")
+
+    token, secret = tokens.create_token(user=author, name="PRIVATE-TOKEN-NAME")
+    invitation, invitation_secret = accounts.create_invitation(actor=admin)
+    unfinished = [*league.matches.pending(), open_room, open_exhibition]
+    return World(
+        arguments={
+            "token": {"pk": token.pk, "id": token.pk},
+            "user": {"id": author.pk},
+            "invitation": {"id": invitation.pk},
+            "entr": {"slug": draft.slug},
+            "league-edit": {"slug": draft.slug},
+            "league": {"slug": league.slug},
+            "exhibition": {"key": exhibition.key},
+            "version": {"number": 2},
+            "docs-page": {"name": "rules"},
+            "docs-image": {"name": next((settings.DOCS_DIR / "images").iterdir()).name},
+            "": {
+                "slug": bot.slug,
+                "bot": bot.slug,
+                "name": "sueca",
+                "key": room.key,
+                "pk": match.pk,
+                "id": match.pk,
+                "number": 1,
+                **dict.fromkeys(["secret", "uidb64", "token"], "wrong"),
+            },
+        },
+        body={
+            "name": "New",
+            "game": "sueca",
+            "games": ["sueca"],
+            "bots": [],
+            "version": 1,
+            "bot": bot.slug,
+            "opponent": greedy.slug,
+            "number": 1,
+            "ply": 0,
+            "move": "AS",
+            "withdraw": bot.slug,
+            "retire": "",
+            "call-off": "",
+            "code": RANDOM_BOT,
+        },
+        owners_only=["PRIVATE-", room.key, open_room.key],
+        nobodys=[
+            *(spelling for each in unfinished for spelling in spellings(each.seed)),
+            *(secret, token.digest, invitation_secret, invitation.digest),
+            *(author.password.rpartition("$")[2], settings.SECRET_KEY),
+        ],
+    )
