@@ -2,6 +2,7 @@
 
 import json
 import random
+import statistics
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -72,11 +73,14 @@ def fill_league(bots: int, matches: int) -> None:
     league = factories.make_league(entrants, start=False, pairs=50)
     scheduling = cost(lambda: lifecycle.start(actor=None, league=league))
     played: dict[str, list[MatchResult]] = {game: [] for game in factories.BOTH_GAMES}
+    handling = []
     for _ in range(matches):
+        start = time.perf_counter()
         match = claims.claim(worker="benchmark")
         if len(played[match.game]) < 10:
             played[match.game].append(factories.referee(match))
         store_result(match, random.choice(played[match.game]))
+        handling.append(1000 * (time.perf_counter() - start))
     with transaction.atomic():
         ratings.refit_league(lifecycle.pause(actor=admin, league=league))
 
@@ -88,11 +92,8 @@ def fill_league(bots: int, matches: int) -> None:
         f"/api/v1/{path}" for path in details + lists
     ]
     queries = {path: count_queries(path) for path in paths}
-    print(
-        json.dumps(
-            {"scheduled": league.matches.count(), "scheduling": scheduling, "queries": queries}
-        )
-    )
+    figures = {"scheduled": league.matches.count(), "scheduling": scheduling, "queries": queries}
+    print(json.dumps(figures | {"handling": statistics.mean(handling[100:])}))
 
 
 def count_queries(path: str) -> int:

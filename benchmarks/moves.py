@@ -2,12 +2,13 @@
 
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.common import GAMES, READING_BOT, Row, rate
@@ -19,6 +20,7 @@ from games import View
 from games.dealing import decks_for
 from games.registry import get_game
 
+PAIRS = 500
 ECHO = "import os\nwhile os.write(1, os.read(0, 64)): pass"
 
 
@@ -46,22 +48,26 @@ def pipe_round_trips() -> float:
                 os.read(back, 64)
             return 1000
 
-        return rate(thousand)
+        return rate(thousand, seconds=0.2, windows=3)
 
 
-def confined_moves(name: str) -> float:
-    """Whole matches of 50 pairs, the start of their processes included."""
-    game = get_game(name)
-    with one_core(), tempfile.TemporaryDirectory() as cache, Sandbox() as sandbox:
+@cache
+def confined_moves(name: str) -> tuple[float, float]:
+    """Moves a second in whole matches, and the pipe's round trips.
+
+    The two take turns, so that a machine whose speed drifts treats them alike.
+    """
+    game, moves, pipe = get_game(name), [], []
+    with one_core(), tempfile.TemporaryDirectory() as folder, Sandbox() as sandbox:
         if not sandbox.confined:
             raise SystemExit("This machine cannot confine bots, so the figure would mislead.")
-        bot = Entrant("reader", read_upload("bot.py", READING_BOT.encode()).unpack(Path(cache)))
-
-        def match() -> int:
-            spec = MatchSpec(game, game.parse_options({}), (bot, bot), 50, random.randbytes(32))
-            return play_match(sandbox, spec).moves
-
-        return rate(match, seconds=1)
+        bot = Entrant("reader", read_upload("bot.py", READING_BOT.encode()).unpack(Path(folder)))
+        for _ in range(5):
+            pipe.append(pipe_round_trips())
+            spec = MatchSpec(game, game.parse_options({}), (bot, bot), PAIRS, random.randbytes(32))
+            result = play_match(sandbox, spec)
+            moves.append(result.moves / result.seconds)
+    return statistics.median(moves), statistics.median(pipe)
 
 
 def rollout(view: View, rng: random.Random) -> int:
@@ -74,9 +80,9 @@ def rollout(view: View, rng: random.Random) -> int:
 
 def measure() -> Iterator[Row]:
     with one_core():
-        peers, pipe = peer_rates(), pipe_round_trips()
+        peers = peer_rates()
     for name in GAMES:
-        moves = confined_moves(name)
+        moves, pipe = confined_moves(name)
         yield Row(
             f"Confined random bots, {name}",
             f"{moves:,.0f} moves/s, {moves / pipe:.2f} of the pipe",

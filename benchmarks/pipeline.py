@@ -9,7 +9,7 @@ from tests.league.site import Site
 
 PAIRS = 50
 BOTS = 6
-CYCLES = {"sueca": 6, "cuarenta": 3}
+CYCLES = {"sueca": 8, "cuarenta": 3}
 BYTES_A_GAME = {"sueca": 150, "cuarenta": 300}
 
 
@@ -33,7 +33,7 @@ def play_leagues(stack: str, workers: int) -> dict[str, tuple[float, float]]:
 
 
 def measure() -> Iterator[Row]:
-    direct = {game: confined_moves(game) for game in GAMES}
+    direct = {game: confined_moves(game)[0] for game in GAMES}
     for stack in STACKS:
         alone, together = play_leagues(stack, 1), play_leagues(stack, 2)
         for game in GAMES:

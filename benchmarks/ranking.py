@@ -18,13 +18,14 @@ from scipy.stats import spearmanr
 from benchmarks.common import GAMES, Row
 from bots.referee import Entrant, MatchSpec, play_match
 from bots.sandbox import Sandbox
+from bots.sandbox.cores import staying_on_this_core
 from games.registry import get_game
 from league.maths.classic import classic_elo
 from league.maths.fit import Floats, Results, fit
 from league.maths.round_robin import rounds
 
 CANDIDATES, FIELD, SPREAD = 48, 12, 300
-PILOT_PAIRS, LONG_RUN_PAIRS = 30, 500
+PILOT_PAIRS, LONG_RUN_PAIRS = 20, 300
 TRIALS, GOOD_ORDER = 300, 0.9
 MOST_OF_THE_USUAL = {"sueca": 1 / 3, "cuarenta": 1 / 2}
 
@@ -50,7 +51,10 @@ def own_sandbox() -> Sandbox:
 
 def half_points(name: str, pairs: int, bots: tuple[Entrant, Entrant]) -> list[int]:
     game, seed = get_game(name), f"{bots[0].name} {bots[1].name} {pairs}".encode()
-    result = play_match(own_sandbox(), MatchSpec(game, game.parse_options({}), bots, pairs, seed))
+    with staying_on_this_core():
+        result = play_match(
+            own_sandbox(), MatchSpec(game, game.parse_options({}), bots, pairs, seed)
+        )
     if any(report.faults for report in result.reports):
         raise RuntimeError(f"A bot of the field failed: {result.reports}")
     winners = enumerate(played.winner for played in result.games)
@@ -123,9 +127,11 @@ def compare_methods(name: str, field: list[Entrant]) -> Row:
         (games_needed(truth, len(pairings), partial(independent_and_classic, k)), k)
         for k in (8, 16, 32)
     )
+    # What mirroring alone can save: the variance of a pair against that of two unrelated games.
+    left = scores.sum(axis=2).var(axis=1).sum() / (2 * scores.var(axis=(1, 2)).sum())
     return Row(
         f"Games to rank 12 bots over {np.ptp(truth):.0f} Elo, {name}",
-        f"{ours:,.0f} games, {ours / usual:.2f} of the usual",
+        f"{ours:,.0f} games, {ours / usual:.2f} of the usual; a pair keeps {left:.2f} of the luck",
         f"independent deals, classic Elo, K = {best_k}: {usual:,.0f} games",
         f"{MOST_OF_THE_USUAL[name]:.2f} of the usual",
         ours / usual <= MOST_OF_THE_USUAL[name],

@@ -38,6 +38,11 @@ def measure() -> Iterator[Row]:
     for stack in STACKS:
         small, large = figures_at(stack, *TENTH), figures_at(stack, *FULL)
         work = large["scheduled"] / small["scheduled"]
+        yield Row(
+            f"Claiming a match and storing its result, {stack}",
+            f"{large['handling']:.1f} ms",
+            f"a tenth: {small['handling']:.1f} ms",
+        )
         for job, most in ("scheduling", 5), ("refitting", 0.5):
             (seconds, memory), (few_seconds, little_memory) = large[job], small[job]
             yield Row(
