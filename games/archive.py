@@ -71,7 +71,8 @@ def pack(games: Sequence[PlayedGame]) -> bytes:
     return _VERSION + msgspec.msgpack.encode(parts)
 
 
-def unpack(blob: bytes) -> list[PlayedGame]:
+def unpack(blob: bytes, *, with_moves: bool = True) -> list[PlayedGame]:
+    """Without the moves, which are then empty, it is many times quicker."""
     if blob[:1] != _VERSION:
         raise RecordError("This is not a match archive that this version can read")
     try:
@@ -80,6 +81,8 @@ def unpack(blob: bytes) -> list[PlayedGame]:
         counts, results, shapes, spelt_out = msgspec.msgpack.decode(index, type=_Index)
         if sum(counts) != len(cards):
             raise ValueError("its moves do not add up")
+        if not with_moves:
+            return [PlayedGame([], *result) for result in results]
         moves = _spell(cards, [shapes[code] for code in shape_codes], spelt_out)
         return [
             PlayedGame(list(islice(moves, count)), *result)

@@ -2,26 +2,31 @@
 
 import os
 import sys
+from importlib import import_module
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, find_commands
 from django.db import Error
 
 from league import outages
 from league.management.supervisor import exit_with_supervisor
 from league.services.errors import Refused
 
+APPS_WITH_COMMANDS = ("league", "django.core", "django.contrib.auth", "django.contrib.sessions")
+
 
 def run_site_command(arguments: list[str]) -> int:
     """Django's own commands, such as `check` and `shell`, come through here too."""
     exit_with_supervisor()
     os.environ["TRUNFO_ROLE"] = arguments[0]
+    # A rating fit is small, and NumPy's idle threads would spin on the other workers' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not _exists(arguments[0]):
+        print(f"There is no command {arguments[0]!r}. See `trunfo --help`.", file=sys.stderr)
+        return 2
     try:
         django.setup()
-        if arguments[0] != "help" and arguments[0] not in get_commands():
-            print(f"There is no command {arguments[0]!r}. See `trunfo --help`.", file=sys.stderr)
-            return 2
         execute_from_command_line(["trunfo", *arguments])
     except (ImproperlyConfigured, Refused) as error:
         print(error, file=sys.stderr)
@@ -36,3 +41,9 @@ def run_site_command(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _exists(command: str) -> bool:
+    """Asked before the settings load, so that a mistyped command makes no data folder."""
+    folders = (f"{import_module(app).__path__[0]}/management" for app in APPS_WITH_COMMANDS)
+    return command == "help" or any(command in find_commands(folder) for folder in folders)

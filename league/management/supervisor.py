@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 logger = logging.getLogger(__name__)
 
+TRUNFO = (sys.executable, "-P", "-m", "league")
 SUPERVISED = "TRUNFO_SUPERVISED"
 RESTART_PAUSE_SECONDS = 2
 STOP_GRACE_SECONDS = 4
@@ -40,7 +41,7 @@ class Child:
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "league", *self.arguments],
+                [*TRUNFO, *self.arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=self.descriptors,

@@ -130,7 +130,7 @@ def leagues_to_enter(bot: Bot) -> list[League]:
 
 
 def _loss(match: Match, position: int, index: int) -> Loss:
-    scores = unpack(bytes(match.archive.games))[index].scores
+    scores = unpack(bytes(match.archive.games), with_moves=False)[index].scores
     side = position ^ index % 2
     return Loss(
         match=match,

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from league.models import Bot, SiteSettings, User
+from league.models import SiteSettings, User
 from league.services import challenges, uploads
+from league.services.bots import counted_bots
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Quota:
 def quotas(author: User) -> list[Quota]:
     site = SiteSettings.load()
     uses = {
-        "bots_per_author": ("Bots", author.bots.exclude(status=Bot.Status.RETIRED).count()),
+        "bots_per_author": ("Bots", counted_bots(author)),
         "uploads_per_hour": ("Uploads this hour", uploads.upload_rate().used(author.pk)),
         "storage_mib_per_author": ("Storage in MiB", uploads.stored_bytes(author) / 2**20),
         "challenges_per_day": (

@@ -124,9 +124,14 @@ def working_status(bot: Bot) -> str:
     return Bot.Status.CHECKING if checking else Bot.Status.REJECTED
 
 
+def counted_bots(author: User) -> int:
+    """A bot that has never passed its check takes no place."""
+    return author.bots.filter(status__in=[Bot.Status.READY, Bot.Status.CHECKING]).count()
+
+
 def check_bot_quota(author: User) -> None:
     most = SiteSettings.load().bots_per_author
-    if not author.is_staff and author.bots.exclude(status=Bot.Status.RETIRED).count() >= most:
+    if not author.is_staff and counted_bots(author) >= most:
         raise Refused(f"An author can have {most} bots here. Retire one to make room.")
 
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from league.models import Entry, League, Match, Standing, User
+from league.models import Bot, Entry, League, Match, Standing, User
 from league.services import audit, entries, events, ladder, ratings, wake
 from league.services.errors import Refused
 from league.services.inputs import clean_options
@@ -86,7 +86,10 @@ def reopen(*, actor: User, league: League) -> League:
     """Unfix the final standings, in the open, so that a result can be corrected."""
     league = _begin(actor, league, "reopen", allowed=[Status.FINISHED])
     league.ended_at = None
-    return _become(league, Status.PAUSED, "league.reopened")
+    _become(league, Status.PAUSED, "league.reopened")
+    for entry in league.entries.filter(status=Entry.Status.ACTIVE, bot__status=Bot.Status.RETIRED):
+        entries.leave(league, entry, reason=f"{entry.bot} was retired.")
+    return league
 
 
 def start_due_leagues() -> None:

@@ -50,6 +50,7 @@ def add_version(*, actor: User, bot: Bot, filename: str, data: bytes, note: str 
         if bot.status == Bot.Status.RETIRED:
             raise Refused(f"{bot} is retired. Bring it back before uploading a version.")
         if bot.status == Bot.Status.REJECTED:
+            check_bot_quota(actor)
             bot.status = Bot.Status.CHECKING
             bot.save(update_fields=["status"])
         return _queue_version(actor, bot, stored, note)

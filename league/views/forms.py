@@ -164,5 +164,10 @@ def asked_number(request: HttpRequest, name: str) -> int:
     return whole_number(asked(request, name))
 
 
+def asked_index(request: HttpRequest, name: str) -> int | None:
+    """For a number that may be 0: None if it is missing or mangled."""
+    return asked_number(request, name) or (0 if asked(request, name) == "0" else None)
+
+
 def page_of(request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = 50) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get("page"))

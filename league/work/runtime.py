@@ -12,13 +12,14 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 
 from bots.referee import Entrant
-from bots.sandbox import Sandbox
+from bots.sandbox import Sandbox, SelfTest, self_test
 from league.models import Version
 
 DATABASE_DOWN = (DatabaseError, InterfaceError)
 
 stopping = threading.Event()
 _starting = threading.Lock()
+_proof: SelfTest | None = None
 
 
 def host() -> str:
@@ -39,8 +40,16 @@ def _shared_sandbox() -> Sandbox:
     return Sandbox()
 
 
+def confinement() -> SelfTest:
+    """The self-test's verdict. One that failed though the kernel lacks nothing is tried again."""
+    global _proof
+    if _proof is None or (not _proof.confined and sandbox().confined):
+        _proof = self_test()
+    return _proof
+
+
 def may_run_uploads() -> bool:
-    return sandbox().confined or settings.TRUST_AUTHORS
+    return confinement().confined or settings.TRUST_AUTHORS
 
 
 def bundle_cache() -> Path:

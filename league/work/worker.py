@@ -5,7 +5,6 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 
 from celery import signals
 from celery.exceptions import SecurityWarning
@@ -13,7 +12,6 @@ from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Connection
 
-from bots.sandbox import self_test
 from league.config.celery import MATCH_QUEUE, TABLE_QUEUE, app
 from league.models import Heartbeat
 from league.services import heartbeats, wake
@@ -58,16 +56,12 @@ def run_table_worker() -> int:
 
 @contextmanager
 def _announced(role: str) -> Iterator[None]:
-    confinement = self_test()
-    if not confinement.confined:
-        logger.warning("Bots cannot be confined on this machine: %s", confinement.detail)
-    beat = partial(
-        heartbeats.beat,
-        name=runtime.name(),
-        role=role,
-        confined=confinement.confined,
-        detail=confinement.detail,
-    )
+    def beat() -> None:
+        confined, detail = runtime.confinement()
+        heartbeats.beat(name=runtime.name(), role=role, confined=confined, detail=detail)
+
+    if not (proof := runtime.confinement()).confined:
+        logger.warning(proof.detail)
     beat()
     logger.info("Worker %s is ready for %s", runtime.name(), role)
     try:

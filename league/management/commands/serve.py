@@ -1,20 +1,22 @@
-import os
 import socket
+import subprocess
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
+from league import schema
 from league.config.web import accept_names_for, listen
 from league.management import folder
 from league.management.base import SiteCommand, add_address_arguments, positive
 from league.management.stalls import StallWatch
-from league.management.startup import prepare_site, share_secret_key
-from league.management.supervisor import Child, Supervisor
+from league.management.startup import share_secret_key
+from league.management.supervisor import TRUNFO, Child, Supervisor
 from league.models import Heartbeat
 from league.services import claims, operator, tokens
 from league.services.demo import start_demo_season
+from league.services.uploads import install_house_bots
 
 
 class Command(SiteCommand):
@@ -26,16 +28,16 @@ class Command(SiteCommand):
         parser.add_argument(
             "--workers",
             type=positive,
-            # Two at least, so that one slow match never stops a league.
-            default=min(max(os.cpu_count() or 1, 2), 4),
-            help="matches to play at once (default: one a core, from 2 to 4)",
+            default=2,  # so that one slow match never stops a league
+            help="matches to play at once, best one for each core (default: 2)",
         )
 
     def handle(self, *_: str, **options: Any) -> None:
         host, workers = options["host"], options["workers"]
         with folder.sole_server(), folder.shared_use(), listen(host, options["port"]) as listener:
             accept_names_for(host)
-            prepare_site()
+            _migrate_apart()
+            install_house_bots()
             share_secret_key()
             watch = None
             if connection.vendor == "sqlite":  # no worker elsewhere can be using it
@@ -68,3 +70,11 @@ class Command(SiteCommand):
         lines += [f"  Its data is in {settings.DATA_DIR}. Ctrl-C stops it.", "", ""]
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
+
+
+def _migrate_apart() -> None:
+    """In a process of its own, because this one would keep the memory for as long as it runs."""
+    if schema.needs_migrating():
+        command = [*TRUNFO, "migrate", "--verbosity=0", "--no-input", "--skip-checks"]
+        if status := subprocess.call(command):
+            raise SystemExit(status)  # it has said why

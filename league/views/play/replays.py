@@ -9,9 +9,9 @@ from django.views.decorators.http import require_safe
 from bots.report import Output, Report
 from league.models import Person, RoomGame
 from league.queries.rooms import Table
+from league.views.forms import asked_index, asked_number
 from league.views.play.people import PRIVATE, for_anyone, table_or_404
 from league.views.watch.films import Film
-from league.views.watch.parameters import whole_number
 from league.views.watch.replay import reel_of
 
 
@@ -21,7 +21,7 @@ def replay(request: HttpRequest, person: Person, key: str, number: int = 1) -> H
     table = _with_ended_game(person, key, number)
     game = table.ended_games[number - 1]
     names = [player.name for player in table.seated(game)]
-    seat = whole_number(request, "seat")
+    seat = asked_index(request, "seat")
     if seat not in range(len(names)):
         seat = None
     visible = None if seat is None else [seat]
@@ -35,7 +35,7 @@ def replay(request: HttpRequest, person: Person, key: str, number: int = 1) -> H
         "replay": {
             "games": [film.for_browser()],
             "pov": (table.seat_of(person) or 0) if seat is None else seat,
-            "start": whole_number(request, "move") or 0,
+            "start": asked_number(request, "move"),
         },
     }
     return render(request, "play/replay.html", context)

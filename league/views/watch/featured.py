@@ -12,8 +12,9 @@ from games.registry import all_games
 from league.models import League, Match
 from league.queries.records import played_games
 from league.queries.season import latest_results
+from league.views.forms import asked_number
 from league.views.watch.films import Film
-from league.views.watch.parameters import chosen_league, whole_number
+from league.views.watch.parameters import chosen_league
 
 LATEST_MATCHES = 16
 
@@ -25,7 +26,7 @@ def next_game(request: HttpRequest) -> HttpResponse:
     matches = _worth_showing(chosen_league(request))
     if not matches:
         return HttpResponse(status=204)
-    lap, place = divmod(whole_number(request, "turn") or 0, len(matches))
+    lap, place = divmod(asked_number(request, "turn"), len(matches))
     match = matches[place]
     games = played_games(match)
     played_out = [index for index, game in enumerate(games) if game.ending == "played"]

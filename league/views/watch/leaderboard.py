@@ -15,8 +15,9 @@ from league.live.log import latest_seq
 from league.models import League
 from league.queries.season import HeadToHead, head_to_head, rating_histories
 from league.queries.standings import Row, featured_league
+from league.views.forms import asked_index
 from league.views.watch.crowd import shared_by_viewers
-from league.views.watch.parameters import chosen_league, whole_number
+from league.views.watch.parameters import chosen_league
 from league.views.watch.tables import Table
 
 ROWS_A_PAGE = 50
@@ -55,7 +56,7 @@ def _board(request: HttpRequest) -> dict[str, Any]:
 
     # A large field is compared a few neighbours at a time.
     rated = [row for row in table.rows if row.games]
-    first = whole_number(request, "from")
+    first = asked_index(request, "from")
     if first is None:
         first = start if found is None else found - LINE_STYLES // 2
     first = max(0, min(first, len(rated) - CROSSTABLE_SIZE))

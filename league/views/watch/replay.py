@@ -16,9 +16,9 @@ from games.scene import Call
 from league.charts import Point, Series, line_chart
 from league.models import Match
 from league.queries.records import played_games, record_of
+from league.views.forms import asked_index
 from league.views.watch.films import Film
 from league.views.watch.matches import find_match
-from league.views.watch.parameters import whole_number
 
 
 class Step(NamedTuple):
@@ -41,7 +41,7 @@ class Divergence(NamedTuple):
 def page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     match, games = _played(pk, number)
     game = all_games()[match.game]
-    seat = whole_number(request, "seat")
+    seat = asked_index(request, "seat")
     if seat not in range(game.seats(game.parse_options(match.options))):
         seat = None
     index, with_twin = number - 1, "twin" in request.GET
@@ -50,7 +50,7 @@ def page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         for each in ([index, index ^ 1] if with_twin else [index])
     ]
     divergence = first_divergence(*films) if with_twin else None
-    start = whole_number(request, "move")
+    start = asked_index(request, "move")
     if start is None:
         start = divergence.number if divergence else 0
     reports = _own_reports(request, match)

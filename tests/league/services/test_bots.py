@@ -1,6 +1,7 @@
 import pytest
 
 from bots.check import Verdict
+from bots.sandbox import SelfTest
 from games.records import verify, verify_deals
 from league.models import Bot, Heartbeat, Match, Version
 from league.queries.records import match_records
@@ -8,7 +9,7 @@ from league.queries.standings import standings
 from league.services import bots, challenges, checks, claims, heartbeats, site, uploads
 from league.services.errors import Forbidden, Refused, Throttled, TooLarge
 from league.services.results import store_result
-from league.work import checking, runtime
+from league.work import checking, playing, runtime
 from tests.league.factories import (
     house_bots,
     make_bot,
@@ -186,3 +187,20 @@ def test_without_confinement_uploads_are_refused_unless_authors_are_trusted(auth
 def test_installing_house_bots_again_adds_nothing(db):
     assert house_bots() == house_bots()
     assert Version.objects.count() == 3
+
+
+def test_a_rejected_bot_takes_no_place_until_it_is_uploaded_again(author, admin):
+    site.update_site(actor=admin, bots_per_author=1)
+    rejected = make_bot(author, "Broken", problem="No hook.")
+    make_bot(author, "Fine")
+    with pytest.raises(Refused, match="can have 1 bots"):
+        upload(rejected)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_worker_whose_self_test_fails_plays_only_house_bots(author, monkeypatch):
+    league = make_league([make_bot(author, "Ace"), *house_bots()[:2]], games=["sueca"], pairs=1)
+    monkeypatch.setattr(runtime, "confinement", lambda: SelfTest(False, "A test bot escaped."))
+    playing.play_queued()
+    assert statuses(league) == ["finished", "queued", "queued"]
+    assert all(version.bot.is_house for version in league.matches.finished().get().versions)

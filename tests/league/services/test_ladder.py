@@ -112,3 +112,13 @@ def test_closing_a_ladder_fixes_its_standings(author, rival, admin):
     make_version(bot)
     assert climb(1) == []
     assert standings(league) == final
+
+
+def test_a_bot_retired_while_the_ladder_was_closed_stays_out(author, rival, admin):
+    bot = make_bot(author, "Mine")
+    league = make_ladder([bot, make_bot(rival, "Theirs")])
+    lifecycle.close_ladder(actor=admin, league=league)
+    bots.retire(actor=author, bot=bot)
+
+    lifecycle.resume(actor=admin, league=lifecycle.reopen(actor=admin, league=league))
+    assert climb(1) == []
