@@ -1,10 +1,12 @@
 import http.client
 import json
+from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.league.site import unique
+from tests.needs import wait_for
 
 
 def frames_until(socket, kind):
@@ -80,5 +82,10 @@ def test_sockets_past_the_cap_are_refused_until_one_closes(own_site):
     with own_site.socket("/ws/site/"):
         with own_site.socket("/ws/site/"), pytest.raises(InvalidStatus, match="403"):
             own_site.socket("/ws/site/")
-        with own_site.socket("/ws/site/") as admitted:
-            assert admitted.ping().wait(60)
+
+        def is_admitted():
+            with suppress(InvalidStatus), own_site.socket("/ws/site/") as socket:
+                return socket.ping().wait(60)
+
+        # The server frees the place a moment after the client has seen its socket close.
+        wait_for(is_admitted, "a free place")
