@@ -19,7 +19,7 @@ from league.services.throttle import Rate
 HOUSE_DESCRIPTIONS = {
     "random": "Plays any legal move.",
     "greedy": "Takes the best immediate gain, or else gives up its cheapest card.",
-    "search": "Guesses the hidden cards and plays each move out many times.",
+    "search": "Searches ahead, guessing at the hidden cards and at its opponent's habits.",
 }
 
 
