@@ -37,7 +37,29 @@ class Pairing(models.Model):
         return f"{self.first} against {self.second}"
 
 
-class Standing(models.Model):
+class Rated:
+    """What follows from a rating and its results, whether stored or combined from several."""
+
+    elo: float
+    margin: float
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def elo_low(self) -> float:
+        return self.elo - self.margin
+
+    @property
+    def elo_high(self) -> float:
+        return self.elo + self.margin
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+class Standing(Rated, models.Model):
     """One version's rating in one contest."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="standings", db_index=False)
@@ -60,18 +82,6 @@ class Standing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} in {self.contest}"
-
-    @property
-    def elo_low(self) -> float:
-        return self.elo - self.margin
-
-    @property
-    def elo_high(self) -> float:
-        return self.elo + self.margin
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
 
 
 class RatingPoint(models.Model):

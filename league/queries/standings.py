@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from league.models import Bot, League, SiteSettings, Standing
+from league.models.ratings import Rated
 
 
 @dataclass(frozen=True)
-class Row:
+class Row(Rated):
     """`rank` is None for a bot without a game yet, or in the overall table without every game."""
 
     rank: int | None
@@ -24,18 +25,6 @@ class Row:
     clear_of_next: bool
     set_aside: bool
     by_game: dict[str, float]
-
-    @property
-    def elo_low(self) -> float:
-        return self.elo - self.margin
-
-    @property
-    def elo_high(self) -> float:
-        return self.elo + self.margin
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
 
 
 def featured_league() -> League | None:
